@@ -1,0 +1,1 @@
+"""A decision journal: record, review, keep a card, recall the lesson."""
