@@ -1,0 +1,102 @@
+"""The SQLite database, which is the truth. Everything else can be rebuilt from it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from journal_bot.clock import Clock, system_clock
+from journal_bot.errors import JournalError
+from journal_bot.models import Job, User
+from journal_bot.settings import Settings
+from journal_bot.store.journal import Journal
+from journal_bot.store.migrations import migrations
+from journal_bot.store.table import Table
+
+OWNER = 1
+DATABASE_FILE = "journal.db"
+_LOCK_WAIT_SECONDS = 60
+
+
+def connect(path: Path) -> Database:
+    db = Database(sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS), execute_plugins=False)
+    for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        db.execute(f"PRAGMA {pragma}")
+    return db
+
+
+def is_from_newer_version(db: Database) -> bool:
+    known = {migration.name for migration in migrations.pending(Database(memory=True))}
+    return any(migration.name not in known for migration in migrations.applied(db))
+
+
+class Store:
+    """One connection, for one thread."""
+
+    def __init__(self, settings: Settings, clock: Clock = system_clock) -> None:
+        self.settings, self.clock = settings, clock
+        self.path = settings.data_dir / DATABASE_FILE
+        try:
+            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if settings.data_dir.stat().st_mode & 0o077:
+                settings.data_dir.chmod(0o700)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            self.db = connect(self.path)
+            self._migrate()
+        except (OSError, sqlite3.DatabaseError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise JournalError(
+                f"Cannot use the data directory {settings.data_dir}: {reason}. "
+                "JOURNAL_DATA_DIR chooses another."
+            ) from None
+        self.users = Table(self.db, "users", User)
+        self.jobs = Table(self.db, "jobs", Job)
+
+    def _migrate(self) -> None:
+        if is_from_newer_version(self.db):
+            raise JournalError(f"{self.path} is from a newer journal-bot. Upgrade to open it.")
+        if not migrations.pending(self.db):
+            return
+        from filelock import FileLock
+
+        # Two first starts at once would otherwise both try to switch the journal mode.
+        with FileLock(self.settings.data_dir / "migrate.lock"):
+            self.db.execute("PRAGMA journal_mode = WAL")
+            with self.transaction():
+                migrations.apply(self.db)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. Never `await` inside: another task's writes would join it."""
+        if self.db.conn.in_transaction:
+            with self.db.atomic():
+                yield
+            return
+        # A deferred BEGIN fails at once if another process writes between our read and write.
+        self.db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.db.commit()
+        except BaseException:
+            self.db.rollback()
+            raise
+
+    def journal(self, user_id: int = OWNER) -> Journal:
+        user = self.users.get(user_id)
+        if user is None:
+            raise LookupError(f"no user {user_id}")
+        return Journal(self.db, self.settings, user, self.clock())
+
+    def fact(self, name: str) -> str | None:
+        """A small thing that the installation as a whole remembers."""
+        row = self.db.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
+        return str(row[0]) if row else None
+
+    def set_fact(self, name: str, value: str) -> None:
+        self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
+
+    def close(self) -> None:
+        self.db.close()

@@ -1,0 +1,111 @@
+"""The schema. Migrations are append-only: a released one never changes."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("journal")
+
+# AUTOINCREMENT everywhere: old buttons carry ids, so an id must never mean something new.
+_ID = "id INTEGER PRIMARY KEY AUTOINCREMENT"
+_USER = "user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE"
+_ENTRY = "entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE"
+
+_INITIAL = f"""
+CREATE TABLE users ({_ID}, telegram_id INTEGER UNIQUE, name TEXT NOT NULL DEFAULT '',
+    invited INTEGER NOT NULL DEFAULT 0, zone TEXT, review_at TEXT, language TEXT,
+    chinese_share REAL, slot_seen TEXT, paused_until TEXT, prompted_on TEXT,
+    prompts_ignored INTEGER NOT NULL DEFAULT 0, told TEXT NOT NULL DEFAULT '{{}}');
+
+INSERT INTO users DEFAULT VALUES;
+
+CREATE TABLE entries ({_ID}, {_USER}, text TEXT NOT NULL, written_at TEXT NOT NULL,
+    decided_on TEXT NOT NULL, due_on TEXT, confidence REAL, forecast REAL, tags TEXT NOT NULL,
+    status TEXT NOT NULL, source TEXT NOT NULL, origin TEXT, fingerprint TEXT, revisit_on TEXT,
+    offered_on TEXT, skips INTEGER NOT NULL, outcome TEXT);
+
+CREATE INDEX entries_by_time ON entries (user_id, julianday(written_at));
+
+CREATE INDEX entries_by_status ON entries (user_id, status);
+
+CREATE TABLE notes ({_ID}, {_USER}, {_ENTRY}, at TEXT NOT NULL, topic TEXT NOT NULL,
+    question TEXT, text TEXT NOT NULL, by_agent INTEGER NOT NULL);
+
+CREATE TABLE attachments ({_ID}, {_USER}, {_ENTRY}, kind TEXT NOT NULL, file_id TEXT, path TEXT,
+    transcribed INTEGER NOT NULL);
+
+CREATE TABLE cards (id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, {_USER},
+    scene TEXT, decision TEXT, expected TEXT, actual TEXT, gap TEXT, pattern TEXT, lesson TEXT,
+    action TEXT, state TEXT NOT NULL, merged_into INTEGER REFERENCES cards ON DELETE SET NULL,
+    unless TEXT, verdict TEXT, good_call INTEGER, hindsight INTEGER NOT NULL,
+    suggested TEXT NOT NULL, situations TEXT NOT NULL, author TEXT NOT NULL, saved_at TEXT,
+    checked_on TEXT);
+
+CREATE INDEX cards_by_state ON cards (user_id, state);
+
+CREATE INDEX cards_by_merge ON cards (merged_into) WHERE merged_into IS NOT NULL;
+
+CREATE TABLE revisions ({_ID}, {_USER}, {_ENTRY}, at TEXT NOT NULL, "of" TEXT NOT NULL,
+    content TEXT NOT NULL);
+
+CREATE TABLE reminders ({_ID}, {_USER}, {_ENTRY},
+    card_id INTEGER NOT NULL REFERENCES cards ON DELETE CASCADE, at TEXT NOT NULL,
+    score REAL NOT NULL, why TEXT NOT NULL, helpful INTEGER, followed INTEGER);
+
+CREATE INDEX reminders_by_card ON reminders (card_id);
+
+CREATE TABLE links ({_ID}, {_USER}, bot TEXT NOT NULL, message_id INTEGER NOT NULL, {_ENTRY},
+    note_id INTEGER REFERENCES notes ON DELETE SET NULL, text TEXT, album TEXT, at TEXT NOT NULL);
+
+CREATE INDEX links_by_message ON links (user_id, bot, message_id);
+
+CREATE INDEX links_by_note ON links (note_id) WHERE note_id IS NOT NULL;
+
+CREATE TABLE reviews ({_ID}, {_USER} UNIQUE, queue TEXT NOT NULL, position INTEGER NOT NULL,
+    step TEXT NOT NULL, turn INTEGER NOT NULL, note_id INTEGER, field TEXT, editing_id INTEGER,
+    asked_at TEXT, saved TEXT NOT NULL);
+
+CREATE TABLE reviewed_weeks ({_USER}, week TEXT NOT NULL, PRIMARY KEY (user_id, week));
+
+CREATE TABLE inbox ({_ID}, {_USER}, key TEXT NOT NULL UNIQUE, received_at TEXT NOT NULL,
+    message TEXT, failed INTEGER NOT NULL DEFAULT 0);
+
+CREATE INDEX inbox_unhandled ON inbox (failed) WHERE message IS NOT NULL;
+
+CREATE TABLE jobs ({_ID}, {_USER}, channel TEXT NOT NULL, lane TEXT NOT NULL, kind TEXT NOT NULL,
+    payload TEXT NOT NULL, about TEXT NOT NULL, attempts INTEGER NOT NULL,
+    failed INTEGER NOT NULL, queued_at TEXT NOT NULL);
+
+CREATE INDEX jobs_by_lane ON jobs (user_id, lane);
+
+CREATE TABLE usage ({_USER}, month TEXT NOT NULL, calls INTEGER NOT NULL,
+    tokens INTEGER NOT NULL, PRIMARY KEY (user_id, month));
+
+CREATE TABLE invitations (digest TEXT PRIMARY KEY, for_owner INTEGER NOT NULL,
+    expires_at TEXT NOT NULL);
+
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE vectors (entry_id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+    digest TEXT NOT NULL, vectors BLOB NOT NULL);
+
+CREATE TABLE changes (number INTEGER PRIMARY KEY AUTOINCREMENT, entry_id INTEGER NOT NULL UNIQUE)
+"""
+
+
+@migrations()
+def m001_initial(db: Database) -> None:
+    for statement in _INITIAL.split(";"):
+        db.execute(statement)
+    for table in ("notes", "attachments", "revisions", "reminders", "links"):
+        db.execute(f"CREATE INDEX {table}_by_entry ON {table} (entry_id, user_id)")
+    # Triggers fill `changes`, so no writer can forget to tell the search index.
+    for table, key, columns in (
+        ("entries", "id", "OF text, tags, status"),
+        ("notes", "entry_id", "OF text, entry_id"),
+        ("cards", "id", ""),
+    ):
+        for event, row in (("INSERT", "new"), (f"UPDATE {columns}", "new"), ("DELETE", "old")):
+            db.execute(
+                f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table} BEGIN"
+                f" DELETE FROM changes WHERE entry_id = {row}.{key};"
+                f" INSERT INTO changes (entry_id) VALUES ({row}.{key}); END"
+            )
