@@ -1,0 +1,37 @@
+"""#tags, including the Chinese ＃tag and #topic#."""
+
+import re
+import unicodedata
+
+from .clauses import Span, fold
+
+# Unlike the other patterns, this one knows the letters of every script.
+_TAG = re.compile(r"#(\w(?:[\w/-]{0,62}\w)?)(?!\w)(?:#(?![A-Za-z0-9]))?")
+_COLOUR = re.compile(r"(?=.*\d)[0-9a-f]{6}")
+
+
+def find_tags(text: str) -> list[tuple[str, Span]]:
+    if "#" not in text and "＃" not in text:
+        return []
+    folded = fold(text)
+    tags: list[tuple[str, Span]] = []
+    for found in _TAG.finditer(folded):
+        start, end = found.span()
+        previous = folded[start - 1 : start] if start else " "
+        follows_tag = bool(tags) and tags[-1][1][1] == start
+        is_attached = previous.isascii() and (previous.isalnum() or previous in "/&_#=")
+        name = unicodedata.normalize("NFC", found[1].lower())
+        if (follows_tag or not is_attached) and _is_name(name):
+            tags.append((name, (start, end)))
+    return tags
+
+
+def tag_names(tags: list[tuple[str, Span]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for name, _ in tags))
+
+
+def _is_name(name: str) -> bool:
+    """Not "#12", "#3号楼" or "#ff0000", though "#2027goals" and "#401k" are."""
+    if name[0].isdigit() and not name.isascii() and not name[:4].isdigit():
+        return False
+    return any(map(str.isalpha, name)) and not _COLOUR.fullmatch(name)
