@@ -17,7 +17,6 @@ _FOLDED |= str.maketrans(
 )
 _VERBATIM = Pattern(r"(?:https?://|www\.)[!-~]+|`[^`\n]{1,200}`", "http www. `")
 _CLAUSE_END = Pattern(r"[;!?\n()|·]|[,.](?!\d)|(?<!\d)[,.]| - ")
-_SENTENCE_END = Pattern(r"[;!?\n]|\.(?!\d)")
 _WORD = Pattern(r"[a-z0-9']+")
 
 
@@ -60,10 +59,6 @@ class Context:
         return self.start - len(self.before), self.end + len(self.after)
 
     @property
-    def sentence_before(self) -> str:
-        return str(_SENTENCE_END.compiled.split(self.earlier)[-1])
-
-    @property
     def previous_clause(self) -> str:
         found = clauses(self.earlier.removesuffix(self.before))
         return found[-1] if found else ""
@@ -75,4 +70,9 @@ class Context:
 
     @property
     def is_whole_clause(self) -> bool:
-        return not (self.before + self.after).strip()
+        return self.before.strip() in ("", "on", "by") and not self.after.strip(" :")
+
+    @property
+    def sequel(self) -> str:
+        """What is said next, across the comma of "On Friday, we'll know"."""
+        return " " + self.next_clause if self.is_whole_clause else self.after

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from enum import Enum
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -29,6 +30,9 @@ Resolver = Callable[[re.Match[str], date, Aim], date]
 
 # Without a year, "March 15" further back than this is more likely the coming one.
 _LONGEST_LOOK_BACK = timedelta(days=183)
+_LOOKS_BACK = ("last", "yesterday", "昨", "前", "上")
+_COUNTED_FROM = (" after ", " before ", " of ", " from ")
+_NOT_THAT_DAY = ("every ", "each ", "since ", "not ", "from ", "每", "每个", "从", "不是")
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 
@@ -40,6 +44,14 @@ class DatePhrase(Context):
         self.kind = kind
         self._found = found
         self._resolver = resolver
+
+    @property
+    def may_lie_ahead(self) -> bool:
+        """False for the past, for "every Friday", and for "2 days before the trip"."""
+        if self.kind is Kind.PAST or self.text.startswith(_LOOKS_BACK):
+            return False
+        is_relative = self.kind is not Kind.EITHER and self.after.startswith(_COUNTED_FROM)
+        return not is_relative and not self.before.endswith(_NOT_THAT_DAY)
 
     def day(self, today: date, aim: Aim) -> date | None:
         """None for a day that does not exist, or lies on the wrong side of today."""
@@ -98,6 +110,7 @@ def part_of_month(today: date, year: int | None, month: int, day: int | None, ai
     return first + relativedelta(day=day or (31 if aim is Aim.DEADLINE else 1))
 
 
+@lru_cache(maxsize=64)
 def full_date(span: str) -> date:
     """A date with day, month and year in any order that leaves no doubt."""
     import dateparser  # Takes longer to import than `journal-bot add` takes to run.

@@ -29,6 +29,11 @@ _TURNS = word_set(
     "i we he she they that which who because since after before when until from as but though"
     " although was were is are had if where"
 )
+# With one of these, "on Friday" is when the thing takes place.
+_SCHEDULED = word_set(
+    "to for off flight train ticket tickets meeting party dinner lunch interview invitation invite"
+    " wedding concert trip shift slot appointment talk starting starts call gig"
+)
 _NOT_DECIDING = Pattern(
     r"\b(?:went (?!with|for the|ahead)|broke (?!up|off|the lease)|made (?!the (?:call|decision)"
     r"|an offer|up my)|called (?!\w* ?off)|left (?:my|the) (?:keys|phone|wallet|bag)|turned \d"
@@ -43,7 +48,7 @@ CHINESE_VERBS = (
 )
 _CHINESE_DECISION = Pattern(
     "(?:[早晚]上|[上中下]午|夜里|凌晨|的时候|我们?|终于|已经|还是|最终|最后|正式|就|刚|才|又|也|先|去|咬牙|果断"
-    "|做了个?|下定?|[想考商].{1,6}?| )*(?:[把跟和与给在向从].{1,14}?)??"
+    "|做了个?|下定?| )*(?:[把跟和与给在向从想考商].{1,14}?)??"
     f"(?:{CHINESE_VERBS})(?!.?的[^决]|.?的$)"
 )
 _CHINESE_OPENER = Pattern("(?:我们?|其实|是|在|于|所以|最后|这是| )*")
@@ -54,6 +59,7 @@ _MOVES_ON = Cue(
     r"|[,.;] (?:i'm |we're )?(?:sell|switch|cancell?|return|replac|quitt|leav|mov|buy|gett)ing\b",
     "决定|今天|现在|这次|打算|准备|所以",
 )
+_WENT_WRONG = Cue(r"\b(?:but|and it|broke|died|still|never)\b", "但|坏了|一直|还没|亏")
 _LONG_AGO = Cue(r"year|month", "年|个月", "year month")
 
 
@@ -69,25 +75,22 @@ def decision_date(phrases: list[DatePhrase], today: date) -> date:
 def _dates_the_decision(phrase: DatePhrase) -> bool:
     if phrase.kind in (Kind.FUTURE, Kind.LENGTH):
         return False
-    stands_alone = phrase.before.strip() in ("", "on") and not phrase.after.strip(" :")
-    after = phrase.next_clause if stands_alone else phrase.after
-    clause = phrase.before + after
-    says_decided = bool(_DECIDES.search(clause))
+    after = phrase.sequel
     if not (_english(phrase, after) or (not after.isascii() and _chinese(phrase, after))):
         return False
-    if says_decided and not _LONG_AGO.search(phrase.text):
+    return bool(_DECIDES.search(phrase.before + after)) or not _is_background(phrase)
+
+
+def _is_background(phrase: DatePhrase) -> bool:
+    """An earlier act is often only the setting for today's decision."""
+    if _MOVES_ON.search(phrase.later):
         return True
-    # An earlier act is often only the background to today's decision.
-    if _MOVES_ON.search(phrase.later.removeprefix(phrase.after) if says_decided else phrase.later):
-        return False
-    if says_decided:
-        return True
-    if _LONG_AGO.search(phrase.text) and words(after)[:1] in (["and"], ["but"]):
-        return False
-    return not phrase.previous_clause or not (
-        _DECIDES.search(phrase.earlier)
-        or _MOVES_ON.search(", " + phrase.earlier)
-        or _LONG_AGO.search(phrase.text)
+    if _LONG_AGO.search(phrase.text):
+        return bool(phrase.previous_clause or _WENT_WRONG.search(phrase.later))
+    earlier = phrase.earlier.removesuffix(phrase.before)
+    return bool(
+        _DECIDES.search(earlier)
+        or _MOVES_ON.search(", " + earlier)
         or DECISION_VERBS.intersection(words(phrase.previous_clause)[:2])
     )
 
@@ -116,21 +119,7 @@ def _english(phrase: DatePhrase, after: str) -> bool:
         return False
     if phrase.kind is Kind.PAST or phrase.text.startswith(("last", "yesterday", "the day b", "to")):
         return True
-    return (
-        verb in _DONE_THAT_DAY - _DECIDING
-        and not {"to", "for", "off"}.intersection(rest)
-        and not _is_event(rest)
-    )
-
-
-def _is_event(rest: list[str]) -> bool:
-    return bool(_EVENTS.intersection(rest))
-
-
-_EVENTS = word_set(
-    "flight train ticket tickets meeting party dinner lunch interview invitation invite wedding"
-    " concert trip shift slot appointment talk starting starts call"
-)
+    return verb in _DONE_THAT_DAY - _DECIDING and not _SCHEDULED.intersection(rest)
 
 
 def _without_openers(sentence: list[str]) -> list[str]:

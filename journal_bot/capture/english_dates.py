@@ -30,7 +30,9 @@ LENGTH = Pattern(
     rf"|(?<![.,/$-])(?P<digits>\d{{1,3}}(?:\.5)?) ?|(?P<word>{ENGLISH}) )(?:more )?"
     r"(?P<unit>day|week|wk|fortnight|month|mo|quarter|year|yr|(?<=\d)[dw])s?\b"
     r"(?P<plus> and a half)?(?:'s? time|'| time)?"
-    r"(?: (?P<tail>ago|back|later|from now|from today))?"
+    r"(?: (?P<tail>ago|back|later|from now|from today))?",
+    "day week wk fortnight mo quarter year yr "
+    + " ".join(digit + unit for digit in _DIGITS.split() for unit in "dw"),
 )
 
 

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-HAN = "一-鿿"
-
 
 class Pattern:
     """A lazy regex. `hints` lists substrings, one of which every match contains."""

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from datetime import date
 
-from .clauses import Span, fold, overwrite
-from .confidence import figures, stated_confidence
+from .checks import request_span
+from .clauses import REACH, Span, fold, overwrite
+from .confidence import confidence_spans, stated_confidence
 from .date_phrases import date_phrases
 from .days import full_date
 from .decided import decision_date
-from .due import due_date, request_span
+from .due import due_date
 from .patterns import compile_all
 from .splitting import split_decisions
 from .tags import find_tags, tag_names
@@ -53,7 +54,7 @@ def without_bookkeeping(text: str) -> str:
         for _, (start, end) in tags
     ]
     spans += [request_span(phrase) for phrase in date_phrases(folded)]
-    spans += [figure.removable_span for figure in figures(folded) if figure.is_confidence]
+    spans += confidence_spans(folded)
     return _cut(text, sorted(span for span in spans if span))
 
 
@@ -73,20 +74,16 @@ def _cut(text: str, spans: list[Span]) -> str:
         if start >= position:
             pieces.append(text[position:start])
         position = max(position, end)
-    kept = [pieces[0]]
+    kept, tail = [], pieces[0]
     for piece in pieces[1:]:
-        left, right = _mend(kept.pop(), piece)
-        kept += (
-            [left, right]
-            if right.strip(_PAUSES + _STOPS)
-            else [left + right][:1]
-            if len(left) < 200
-            else [left[:-20], left[-20:] + right]
-        )
-    return "".join(kept).strip().rstrip(_PAUSES) if spans else text.strip()
+        # Only the end of what came before can change, so the rest is not copied again.
+        kept.append(tail[:-REACH])
+        tail = _join(tail[-REACH:], piece)
+    joined = ("".join(kept) + tail).strip()
+    return joined.rstrip(_PAUSES) if spans else joined
 
 
-def _mend(left: str, right: str) -> tuple[str, str]:
+def _join(left: str, right: str) -> str:
     """The two sides of a cut, with the punctuation that it stranded taken away."""
     spaced = left.endswith(" ") or right.startswith(" ")
     left, right = left.rstrip(" \t"), right.lstrip(" \t")
@@ -101,4 +98,4 @@ def _mend(left: str, right: str) -> tuple[str, str]:
         spaced = left[-1:] in (".", "!", "?")
     elif right and right[0] in _PAUSES + _STOPS + "\n)）":
         left, spaced = left.rstrip(_PAUSES), right[0] in "-–—·|"
-    return left + " " * (spaced and not right.startswith("\n")), right
+    return left + " " * (spaced and not right.startswith("\n")) + right

@@ -3,9 +3,9 @@
 from datetime import date
 
 from .clauses import Span, fold, overwrite
-from .confidence import figures
 from .date_phrases import date_phrases
 from .days import Aim, DatePhrase
+from .figures import figures
 from .patterns import Pattern
 from .tags import find_tags, tag_names
 
@@ -14,7 +14,8 @@ _AROUND_A_DATE = Pattern(
     r"(?:\b(?:until|till|til|for|to|through|on|by|the)\b|[直到至前为止 .!\n]|暂停)*"
 )
 _NO_DATE = Pattern(
-    r"\b(?:(?:no|(?:remove|clear|drop|cancel|forget)(?: the)?) (?:due |check |review )?(?:date|reminder|deadline)"
+    r"\b(?:(?:no|(?:remove|clear|drop|cancel|forget)(?: the)?)"
+    r" (?:due |check |review )?(?:date|reminder|deadline)"
     r"|(?:don't|do not|no need to) (?:remind|ask|check)(?: me)?)\b"
     r"|(?:不用|不要|不必|别|无需|不需要)再?(?:提醒|问|回顾)我?|(?:没有|取消|去掉|删掉|不要|不设)(?:日期|提醒)"
 )
@@ -27,10 +28,10 @@ _CHECK = Pattern(r"check|review|ask|remind|revisit|due|问|提醒|回顾|复盘|
 _DENIAL = Pattern(r"(?:\bnot|\binstead of|不是) ?(?:on |in )?$")
 _FILLER = Pattern(
     r"(?:\b(?:actually|no|nope|sorry|oops|oh|wait|ok|i|i'm|i'd|am|meant?|say|make|change|set|move"
-    r"|it|it's|that|this|to|the|is|was|should|be|more|like|about|around|maybe|only|rather|instead"
+    r"|it|it's|that|this|to|the|is|was|should|be|more like|about|around|maybe|only|rather|instead"
     r"|of|not|please|pls|and|but|on|in|at|by|me|back|again|sure|confident|certain|confidence|chance"
-    r"|likely|check|review|ask|remind|revisit|due|date|decided|decision|made|tag|tags|add|as"
-    r"|correction|let's|thanks)\b"
+    r"|likely|check|review|ask|remind|revisit|due|date|decided|decision|tag|tags|add|as"
+    r"|made(?= (?:it )?(?:on|yes|last))|correction|let's|thanks)\b"
     r"|其实|应该|不对|不是|抱歉|说错|改|换|成|为|到|是|有|我|的|吧|了|请|再|问|提醒|回顾|复盘|看|结果|把握|信心"
     r"|概率|大概|左右|决定|定|做|日期|时间|加上?|个|标签|一下|还|只|这|[ ,.;:!=~*|\n-])*+"
 )
@@ -66,8 +67,7 @@ def read_correction(text: str, today: date) -> dict[str, object] | None:
             changes.append((field, None))
             used.append(found.span())
     for figure in figures(folded):
-        is_date = "/" in folded[figure.start : figure.end] and figure.needs_cue
-        if figure.value is not None and not is_date:
+        if figure.value is not None and not figure.may_be_date:
             used.append((figure.start, figure.end))
             if not _DENIAL.search(figure.before):
                 changes.append(("confidence", figure.value))
@@ -91,6 +91,6 @@ def _corrected_day(phrase: DatePhrase, today: date) -> tuple[str, date | None]:
     coming = phrase.day(today, Aim.NEXT)
     if _CHECK.search(before) or (_CHECK.search(clause) and not _DECIDED.search(before)):
         return "due_on", coming
-    if _DECIDED.search(clause) or coming is None:
+    if _DECIDED.search(clause) or coming is None or (clause.isspace() and coming == today):
         return "decided_on", phrase.day(today, Aim.PAST)
     return "due_on", coming

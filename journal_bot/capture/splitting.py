@@ -37,6 +37,8 @@ _UNDER_WAY = word_set(
     " cancelling canceling pushing starting stopping joining leaving skipping renewing decision"
     " postponing delaying signing accepting declining turning booking putting cutting sticking"
 )
+# On a line of its own, one of these more often carries a decision out than makes another.
+_STEPS = word_set("told said asked called went made gave paid sent let turned set left started")
 _IMPERATIVES = word_set(
     "take switch move sell buy stay keep quit hire drop cancel start stop join leave skip renew"
     " postpone delay sign accept decline book will i'll we'll won't no"
@@ -68,7 +70,7 @@ def _list_items(text: str, folded: str) -> list[str]:
         return [text]
     ends = [found.start() for found in markers[1:]] + [len(text)]
     spans = [(found.end(), end) for found, end in zip(markers, ends, strict=True)]
-    decisions = sum(_is_decision(folded[a:b], listed=not heading) for a, b in spans)
+    decisions = sum(_is_decision(folded[a:b], listed=True) for a, b in spans)
     items = [text[start:end].strip() for start, end in spans]
     return items if all(items) and (announced or decisions >= max(2, len(spans) * 0.6)) else [text]
 
@@ -87,6 +89,8 @@ def _statements(text: str, folded: str) -> list[str]:
 def _is_decision(folded: str, *, listed: bool = False) -> bool:
     opening = folded[:REACH].strip()
     verb = next((word for word in words(opening) if word not in _OPENERS), "")
+    if (verb in _STEPS and not listed and "turned down" not in opening) or "going to be" in opening:
+        return False
     if verb in DECISION_VERBS or verb in _UNDER_WAY or (listed and verb in _IMPERATIVES):
         return True
     return not opening.isascii() and bool(_CHINESE_DECISION.match(opening))

@@ -5,8 +5,8 @@ import unicodedata
 
 from .clauses import Span, fold
 
-# Unlike the other patterns, this one knows the letters of every script.
-_TAG = re.compile(r"#(\w(?:[\w/-]{0,62}\w)?)(?!\w)(?:#(?![A-Za-z0-9]))?")
+_LETTER = r"\w\u0300-\u036f\u0900-\u0e7f"  # \w lacks the vowel marks of Hindi or Thai.
+_TAG = re.compile(rf"#((?:[{_LETTER}][/-]?){{0,63}}[{_LETTER}])(?![{_LETTER}])(?:#(?![a-z0-9]))?")
 _COLOUR = re.compile(r"(?=.*\d)[0-9a-f]{6}")
 
 
