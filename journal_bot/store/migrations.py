@@ -20,14 +20,15 @@ INSERT INTO users DEFAULT VALUES;
 CREATE TABLE entries ({_ID}, {_USER}, text TEXT NOT NULL, written_at TEXT NOT NULL,
     decided_on TEXT NOT NULL, due_on TEXT, confidence REAL, forecast REAL, tags TEXT NOT NULL,
     status TEXT NOT NULL, source TEXT NOT NULL, origin TEXT, fingerprint TEXT, revisit_on TEXT,
-    offered_on TEXT, skips INTEGER NOT NULL, outcome TEXT);
+    offered_on TEXT, skips INTEGER NOT NULL, prompted INTEGER NOT NULL, outcome TEXT,
+    result_of INTEGER);
 
 CREATE INDEX entries_by_time ON entries (user_id, julianday(written_at));
 
 CREATE INDEX entries_by_status ON entries (user_id, status);
 
 CREATE TABLE notes ({_ID}, {_USER}, {_ENTRY}, at TEXT NOT NULL, topic TEXT NOT NULL,
-    question TEXT, text TEXT NOT NULL, by_agent INTEGER NOT NULL);
+    question TEXT, draws_on TEXT NOT NULL, text TEXT NOT NULL, by_agent INTEGER NOT NULL);
 
 CREATE TABLE attachments ({_ID}, {_USER}, {_ENTRY}, kind TEXT NOT NULL, file_id TEXT, path TEXT,
     transcribed INTEGER NOT NULL);
@@ -52,6 +53,8 @@ CREATE TABLE reminders ({_ID}, {_USER}, {_ENTRY},
 
 CREATE INDEX reminders_by_card ON reminders (card_id);
 
+CREATE TABLE queries ({_ID}, {_USER}, text TEXT NOT NULL, at TEXT NOT NULL);
+
 CREATE TABLE links ({_ID}, {_USER}, bot TEXT NOT NULL, message_id INTEGER NOT NULL, {_ENTRY},
     note_id INTEGER REFERENCES notes ON DELETE SET NULL, text TEXT, album TEXT, at TEXT NOT NULL);
 
@@ -60,8 +63,8 @@ CREATE INDEX links_by_message ON links (user_id, bot, message_id);
 CREATE INDEX links_by_note ON links (note_id) WHERE note_id IS NOT NULL;
 
 CREATE TABLE reviews ({_ID}, {_USER} UNIQUE, queue TEXT NOT NULL, position INTEGER NOT NULL,
-    step TEXT NOT NULL, turn INTEGER NOT NULL, note_id INTEGER, field TEXT, editing_id INTEGER,
-    asked_at TEXT, saved TEXT NOT NULL);
+    step TEXT NOT NULL, turn INTEGER NOT NULL, note_id INTEGER, editing_id INTEGER,
+    editing_field TEXT, asked_at TEXT, saved TEXT NOT NULL);
 
 CREATE TABLE reviewed_weeks ({_USER}, week TEXT NOT NULL, PRIMARY KEY (user_id, week));
 
@@ -85,9 +88,14 @@ CREATE TABLE invitations (digest TEXT PRIMARY KEY, for_owner INTEGER NOT NULL,
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 CREATE TABLE vectors (entry_id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
-    digest TEXT NOT NULL, vectors BLOB NOT NULL);
+    space TEXT NOT NULL, digest TEXT NOT NULL, vectors BLOB NOT NULL);
 
-CREATE TABLE changes (number INTEGER PRIMARY KEY AUTOINCREMENT, entry_id INTEGER NOT NULL UNIQUE)
+CREATE TABLE changes (number INTEGER PRIMARY KEY AUTOINCREMENT, entry_id INTEGER NOT NULL UNIQUE,
+    user_id INTEGER NOT NULL, embedded INTEGER NOT NULL DEFAULT 0);
+
+CREATE INDEX changes_by_user ON changes (user_id, number);
+
+CREATE INDEX changes_waiting ON changes (user_id, number) WHERE NOT embedded
 """
 
 
@@ -103,9 +111,17 @@ def m001_initial(db: Database) -> None:
         ("notes", "entry_id", "OF text, entry_id"),
         ("cards", "id", ""),
     ):
-        for event, row in (("INSERT", "new"), (f"UPDATE {columns}", "new"), ("DELETE", "old")):
-            db.execute(
-                f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table} BEGIN"
+        for event, rows in (
+            ("INSERT", ["new"]),
+            (f"UPDATE {columns}", ["old", "new"]),  # a note may move to another entry
+            ("DELETE", ["old"]),
+        ):
+            steps = "".join(
                 f" DELETE FROM changes WHERE entry_id = {row}.{key};"
-                f" INSERT INTO changes (entry_id) VALUES ({row}.{key}); END"
+                f" INSERT INTO changes (entry_id, user_id) VALUES ({row}.{key}, {row}.user_id);"
+                for row in rows
+            )
+            db.execute(
+                f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table}"
+                f" BEGIN{steps} END"
             )

@@ -1,0 +1,66 @@
+"""Gets the local model into the cache directory, once."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from journal_bot.errors import JournalError
+from journal_bot.settings import cache_dir
+
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PIECES_FILE = "sentencepiece.bpe.model"
+_FILES = ("config.json", PIECES_FILE, "model.safetensors")
+
+
+def folder() -> Path:
+    return cache_dir() / "multilingual-minilm-int8"
+
+
+def is_done() -> bool:
+    return folder().is_dir()
+
+
+def fetch(progress: Callable[[str], None]) -> None:
+    from filelock import FileLock
+
+    unfinished = folder().with_suffix(".part")
+    try:
+        cache_dir().mkdir(parents=True, exist_ok=True)
+        with FileLock(folder().with_suffix(".lock")):
+            if is_done():
+                return
+            progress("Downloading the search model (480 MB, once)…")
+            source = _download()
+            progress("Preparing the search model…")
+            shutil.rmtree(unfinished, ignore_errors=True)
+            _convert(source, unfinished)
+            unfinished.rename(folder())
+    except OSError as error:
+        raise JournalError(
+            f"Cannot keep the search model in {cache_dir()}: {error.strerror}."
+        ) from None
+
+
+def _download() -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        paths = [hf_hub_download(MODEL, name) for name in _FILES]
+    except Exception as error:  # the hub's client raises its own, its transport's and the OS's
+        raise JournalError(
+            f"Cannot download the search model ({type(error).__name__}). "
+            "Check the connection, or set HF_ENDPOINT to a mirror."
+        ) from None
+    return Path(paths[0]).parent
+
+
+def _convert(source: Path, target: Path) -> None:
+    # It takes a gigabyte for a moment; in a process of its own, all of that is given back.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), source, target]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if done.returncode:
+        reason = (done.stderr.strip().splitlines() or ["out of memory?"])[-1]
+        raise JournalError(f"Cannot prepare the search model: {reason}")
+    shutil.copyfile(source / PIECES_FILE, target / PIECES_FILE)

@@ -1,0 +1,54 @@
+"""An OpenAI-compatible /embeddings endpoint."""
+
+from collections.abc import Sequence
+
+import httpx
+import numpy as np
+from pydantic import BaseModel, FiniteFloat
+
+from journal_bot.embedder.vectors import Vectors, unit
+from journal_bot.errors import JournalError
+from journal_bot.redaction import Redactor
+from journal_bot.settings import Settings
+
+_BATCH = 10  # the most that every common provider takes
+_TIMEOUT = httpx.Timeout(20, connect=4)
+
+
+class _Embedding(BaseModel):
+    index: int = 0
+    embedding: list[FiniteFloat]
+
+
+class _Reply(BaseModel):
+    data: list[_Embedding]
+
+
+class RemoteEmbedder:
+    def __init__(self, settings: Settings) -> None:
+        url = settings.embedding_url or settings.openai_base_url
+        key = settings.embedding_key
+        if key is None and url == settings.openai_base_url:
+            key = settings.openai_api_key
+        headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
+        self._client = httpx.Client(base_url=url, headers=headers, timeout=_TIMEOUT)
+        self._model = settings.embedding_model
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        hidden = [Redactor().hide(text) for text in texts]
+        try:
+            batches = [self._ask(hidden[at : at + _BATCH]) for at in range(0, len(texts), _BATCH)]
+            return np.concatenate(batches)
+        except httpx.HTTPStatusError as error:
+            reason = f"status {error.response.status_code}"
+        except (httpx.HTTPError, ValueError) as error:
+            reason = type(error).__name__  # its message may quote the text
+        raise JournalError(f"The embeddings endpoint gave no vectors ({reason}).")
+
+    def _ask(self, texts: list[str]) -> Vectors:
+        response = self._client.post("embeddings", json={"model": self._model, "input": texts})
+        reply = _Reply.model_validate_json(response.raise_for_status().content)
+        rows = [row.embedding for row in sorted(reply.data, key=lambda row: row.index)]
+        if len(rows) != len(texts) or not all(map(any, rows)):
+            raise ValueError("not one vector for each text")
+        return unit(np.array(rows, dtype=np.float32))

@@ -1,0 +1,69 @@
+"""An entry with its notes and its card, as search sees it."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from journal_bot.models import CARD_FIELDS
+
+PASSAGE_BYTES = 480  # about a hundred tokens, in English or Chinese
+_SENTENCE = re.compile(r".{1,120}?(?:[.!?;]\s|[。！？；\n]|$)|.{1,120}\s|.{1,120}", re.DOTALL)
+
+_SELECT = f"""
+SELECT e.id, e.text, e.tags, c.situations, c.unless,
+    (SELECT json_group_array(text) FROM notes WHERE entry_id = e.id AND text != ''),
+    c.state = 'merged' OR (c.state = 'saved' AND (c.lesson != '' OR c.action != '')),
+    {", ".join(f"c.{name}" for name in CARD_FIELDS)}
+FROM entries e LEFT JOIN cards c ON c.id = e.id
+WHERE e.id IN (SELECT value FROM json_each(?)) AND e.status != 'question'
+"""
+
+
+@dataclass(frozen=True)
+class Document:
+    id: int
+    entry: str
+    card: dict[str, str]  # only the fields that are filled
+    notes: Sequence[str] = ()
+    situations: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    teaches: bool = False  # its card reminds, or was merged into another
+
+    @property
+    def text(self) -> str:
+        tags = " ".join(self.tags)
+        return "\n".join([self.entry, *self.notes, *self.card.values(), *self.situations, tags])
+
+
+def read_documents(db: Database, ids: Sequence[int]) -> list[Document]:
+    """Those of the entries that exist and are searched."""
+    rows = db.execute(_SELECT, [json.dumps(list(ids))]).fetchall()
+    return [
+        Document(
+            id=id,
+            entry=text,
+            card={
+                name: value
+                for name, value in zip((*CARD_FIELDS, "unless"), (*fields, unless), strict=True)
+                if value
+            },
+            notes=json.loads(notes),
+            situations=json.loads(situations or "[]"),
+            tags=json.loads(tags),
+            teaches=bool(teaches),
+        )
+        for id, text, tags, situations, unless, notes, teaches, *fields in rows
+    ]
+
+
+def passages(text: str) -> list[str]:
+    """The text in runs of whole sentences, each short enough for the embedder to take in."""
+    found = [""]
+    for sentence in _SENTENCE.findall(text):
+        if len((found[-1] + sentence).encode()) > PASSAGE_BYTES:
+            found.append("")
+        found[-1] += sentence
+    return [passage.strip() for passage in found if passage.strip()]
