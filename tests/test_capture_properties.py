@@ -12,7 +12,8 @@ seeded = settings(derandomize=True, deadline=None, max_examples=300, database=No
 FRAGMENTS = (
     "check in |review on |expect |by |decided |Also |I |not |yesterday|tomorrow|next |last |Friday"
     "|March |Feb 29| weeks| years| ago|end of |the 31st|0|2|13|999|9999|/|-|.|, |\n|1. |2. |%| sure"
-    "|confidence |(|)|#|＃|work|决定|昨天|下周|五|十|两|百|半|个月|后|月|号|底|复盘|成|把握|。|İ|\ud800| "
+    "|confidence |(|)|#|＃|work"
+    "|决定|昨天|下周|五|十|两|百|半|个月|后|月|号|底|复盘|成|把握|。|İ|\ud800| "
 )
 messages = st.lists(st.sampled_from(FRAGMENTS.split("|")), max_size=14).map("".join) | st.text()
 ordinary_days = st.dates(date(2000, 1, 1), date(2100, 1, 1))

@@ -109,7 +109,7 @@ FORMS: list[tuple[Pattern, Kind, Resolver]] = [
     (
         Pattern(
             rf"(?:{_WHICH}|(?<![每\d一两二三四五六七八九十])){_WEEK}(?P<name>[一二三四五六日天末1-7])"
-            r"(?![次个起直定般\d])",
+            r"(?![次个\d]|(?<=一)(?:[起直般]|定[^了]))",
             "周 週 星期 礼拜",
         ),
         Kind.EITHER,

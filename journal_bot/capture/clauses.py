@@ -73,6 +73,13 @@ class Context:
         return self.before.strip() in ("", "on", "by") and not self.after.strip(" :")
 
     @property
+    def is_premise(self) -> bool:
+        """Whether this opens the message as the grounds for a decision that follows."""
+        if self.previous_clause:
+            return False
+        return " so " in self.after or self.next_clause.startswith(("so ", "决定", "所以"))
+
+    @property
     def sequel(self) -> str:
         """What is said next, across the comma of "On Friday, we'll know"."""
         return " " + self.next_clause if self.is_whole_clause else self.after

@@ -1,7 +1,7 @@
 """How sure the writer says they are."""
 
 from .clauses import Span, fold
-from .expectations import states_expectation
+from .expectations import WEATHER, states_expectation
 from .figures import Figure, figures
 from .patterns import Cue, Pattern
 
@@ -16,7 +16,7 @@ _CUE_AFTER = Cue(
     f"^(?:左右|以上|多)? ?的?(?:把握|信心|确定|肯定|确信|胜算|(?P<odds>{_CHINESE_ODDS}|机会|希望))",
 )
 _CUE_BEFORE = Cue(
-    r"\b(?:my )?(?:confidence(?: level)?|conf|certainty|how sure|p(?= ?[=:])"
+    r"\b(?:my )?(?:confidence(?: level)?|confident(?= at|:)|conf|certainty|how sure|p(?= ?[=:])"
     r"|(?P<odds>(?:probability|prob|odds|chances?|likelihood)"
     r"(?: (?:of|it|that|this|i|we) [a-z' ]{1,30}?)?)"
     r"|(?:i'd |i |^)(?:give (?:it|this)|put (?:it|this|the odds) at))"
@@ -42,11 +42,6 @@ _SOMEONE_ELSE = Cue(
     r"|reckons|puts|according|forecast|consumer|shows?|(?<!there )(?<!\bit )is(?= $))\b"
     r"(?!.*\bi(?:'m|'d| am| think)\b)",
     "(?:(?<![我来])说|[他她]们?(?:有|觉得)|预报|声称|表示|显示|消费者|医生|中介|律师)(?!.*我)",
-)
-_WEATHER = Cue(
-    r"\b(?:rain|snow|showers|(?:thunder)?storms?|precipitation|frost)\b",
-    "[下降有阵][雨雪水]|台风",
-    "rain snow shower storm precip frost",
 )
 _AMOUNT = Cue(
     r"\b(?:up|down|growth|returns?|raise|rise|increase|drop|discount|margin|rate|yield|cut|gain)$",
@@ -89,7 +84,7 @@ def _is_confidence(figure: Figure) -> bool:
         return _qualifies_a_guess(figure)
     if _DENIED.search(before) or _SOMEONE_ELSE.search(subject):
         return False
-    return not (cue["odds"] and _WEATHER.search(f"{before[-30:]} {after[:30]}"))
+    return not (cue["odds"] and WEATHER.search(f"{before[-30:]} {after[:30]}"))
 
 
 def _qualifies_a_guess(figure: Figure) -> bool:

@@ -34,6 +34,7 @@ _SCHEDULED = word_set(
     "to for off flight train ticket tickets meeting party dinner lunch interview invitation invite"
     " wedding concert trip shift slot appointment talk starting starts call gig"
 )
+_PAST_OR_TODAY = ("last", "yesterday", "the day before", "day before", "today", "tonight")
 _NOT_DECIDING = Pattern(
     r"\b(?:went (?!with|for the|ahead)|broke (?!up|off|the lease)|made (?!the (?:call|decision)"
     r"|an offer|up my)|called (?!\w* ?off)|left (?:my|the) (?:keys|phone|wallet|bag)|turned \d"
@@ -49,7 +50,7 @@ CHINESE_VERBS = (
 _CHINESE_DECISION = Pattern(
     "(?:[早晚]上|[上中下]午|夜里|凌晨|的时候|我们?|终于|已经|还是|最终|最后|正式|就|刚|才|又|也|先|去|咬牙|果断"
     "|做了个?|下定?| )*(?:[把跟和与给在向从想考商].{1,14}?)??"
-    f"(?:{CHINESE_VERBS})(?!.?的[^决]|.?的$)"
+    f"(?:{CHINESE_VERBS})(?!.?的[^决]|.?的$|下[雨雪])"
 )
 _CHINESE_OPENER = Pattern("(?:我们?|其实|是|在|于|所以|最后|这是| )*")
 _CHINESE_DONE = Pattern(f"了|{_CHINESE_DECIDING}")
@@ -103,7 +104,14 @@ def _english(phrase: DatePhrase, after: str) -> bool:
     if _NOT_DECIDING.match(" ".join([*statement[:6], ""])):
         return False
     verb, *rest = statement
-    if not before or rest in (
+    if not before:
+        return True
+    looks_back = phrase.kind is Kind.PAST or phrase.text.startswith(_PAST_OR_TODAY)
+    if rest in ([], ["on"]) and not looks_back:
+        # "Agreed on Friday to sell", but not "agreed on Friday as the release day".
+        is_choice = verb in _DECIDING and verb != "decided"
+        return not is_choice or after.startswith((" to ", " not ", " that ", ":"))
+    if rest in (
         [],
         ["on"],
         ["this"],
@@ -117,7 +125,7 @@ def _english(phrase: DatePhrase, after: str) -> bool:
         return False
     if rest[-1] in DECISION_VERBS or rest[-1].endswith("ed"):
         return False
-    if phrase.kind is Kind.PAST or phrase.text.startswith(("last", "yesterday", "the day b", "to")):
+    if looks_back:
         return True
     return verb in _DONE_THAT_DAY - _DECIDING and not _SCHEDULED.intersection(rest)
 

@@ -10,6 +10,7 @@ from .patterns import Pattern
 _PERCENTAGES = (
     Pattern(r"(?<![\d.$])(\d{1,3}(?:\.\d{1,2})?) ?(?:%|per ?cent\b|pct\b)", "% cent pct"),
     Pattern(rf"\b({ENGLISH}) per ?cent\b", "cent"),
+    Pattern(r"(?:(?<=confidence: )|(?<=confidence ))([1-9]\d)(?=[ .,]*(?:\n|$))", "confidence"),
     Pattern(rf"百分之?({CHINESE}{{1,3}}|\d{{1,3}})", "百分"),
 )
 _TENTHS = Pattern(rf"(?<![\d.])({CHINESE}{{1,2}}|\d\d?)成([半一二三四五六七八九])?", "成")
