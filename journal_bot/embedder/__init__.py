@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 
 class Embedder(Protocol):
+    def as_sent(self, text: str) -> str:
+        """The text without what this embedder may not see."""
+
     def embed(self, texts: Sequence[str]) -> "Vectors":
         """One unit vector for each short text. Raises JournalError if it cannot answer now."""
 

@@ -9,6 +9,9 @@ import numpy as np
 from ctranslate2.specs import common_spec, transformer_spec
 from safetensors.numpy import load_file
 
+# Of twelve. The last two are specialised in paraphrase, and match situations to lessons worse.
+LAYERS = 10
+
 
 def convert(source: Path, target: Path) -> None:
     weights = load_file(source / "model.safetensors")
@@ -22,7 +25,7 @@ def convert(source: Path, target: Path) -> None:
         spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
 
     encoder = transformer_spec.TransformerEncoderSpec(
-        config["num_hidden_layers"],
+        LAYERS,
         config["num_attention_heads"],
         pre_norm=False,
         activation=common_spec.Activation.GELU,

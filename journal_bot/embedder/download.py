@@ -15,7 +15,7 @@ _FILES = ("config.json", PIECES_FILE, "model.safetensors")
 
 
 def folder() -> Path:
-    return cache_dir() / "multilingual-minilm-int8"
+    return cache_dir() / "multilingual-minilm-10-layers-int8"
 
 
 def is_done() -> bool:

@@ -13,6 +13,8 @@ from journal_bot.errors import JournalError
 
 _START, _END, _UNKNOWN = 0, 2, 3
 _MAX_TOKENS = 254
+_HALF_WEIGHT_AT = 0.002  # a token this frequent counts half in the mean
+_MARK_WEIGHT = 0.2
 
 
 class LocalEmbedder:
@@ -23,12 +25,18 @@ class LocalEmbedder:
         except (OSError, RuntimeError, ValueError):
             raise JournalError(f"The search model is damaged. Delete {folder}.") from None
 
+    def as_sent(self, text: str) -> str:
+        return text
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         return unit(np.stack([self._pooled(text) for text in texts]))
 
     def _pooled(self, text: str) -> Vectors:
+        pieces = self._pieces.encode(text)[:_MAX_TOKENS]
         # The model's ids are sentencepiece's plus one.
-        ids = [id + 1 if id else _UNKNOWN for id in self._pieces.encode(text)[:_MAX_TOKENS]]
-        output = self._encoder.forward_batch([[_START, *ids, _END]])
-        pooled: Vectors = np.array(output.last_hidden_state)[0].mean(axis=0)
+        ids = [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]
+        states = np.array(self._encoder.forward_batch([ids]).last_hidden_state)[0]
+        frequencies = np.exp([self._pieces.get_score(piece) for piece in pieces])
+        weights = [_MARK_WEIGHT, *(_HALF_WEIGHT_AT / (_HALF_WEIGHT_AT + frequencies)), _MARK_WEIGHT]
+        pooled: Vectors = np.array(weights, np.float32) @ states
         return pooled

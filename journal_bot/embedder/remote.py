@@ -12,7 +12,7 @@ from journal_bot.redaction import Redactor
 from journal_bot.settings import Settings
 
 _BATCH = 10  # the most that every common provider takes
-_TIMEOUT = httpx.Timeout(20, connect=4)
+_TIMEOUT = httpx.Timeout(10, connect=3)
 
 
 class _Embedding(BaseModel):
@@ -34,8 +34,11 @@ class RemoteEmbedder:
         self._client = httpx.Client(base_url=url, headers=headers, timeout=_TIMEOUT)
         self._model = settings.embedding_model
 
+    def as_sent(self, text: str) -> str:
+        return Redactor().hide(text)
+
     def embed(self, texts: Sequence[str]) -> Vectors:
-        hidden = [Redactor().hide(text) for text in texts]
+        hidden = [self.as_sent(text) for text in texts]
         try:
             batches = [self._ask(hidden[at : at + _BATCH]) for at in range(0, len(texts), _BATCH)]
             return np.concatenate(batches)

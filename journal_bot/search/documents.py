@@ -9,13 +9,15 @@ from sqlite_utils import Database
 
 from journal_bot.models import CARD_FIELDS
 
-PASSAGE_BYTES = 480  # about a hundred tokens, in English or Chinese
+# `Card.reminds`, in SQL.
+REMINDS = "(c.state = 'saved' AND (c.lesson != '' OR c.action != ''))"
+_PASSAGE_BYTES = 400  # about ninety tokens, in English or Chinese
 _SENTENCE = re.compile(r".{1,120}?(?:[.!?;]\s|[。！？；\n]|$)|.{1,120}\s|.{1,120}", re.DOTALL)
 
 _SELECT = f"""
 SELECT e.id, e.text, e.tags, c.situations, c.unless,
     (SELECT json_group_array(text) FROM notes WHERE entry_id = e.id AND text != ''),
-    c.state = 'merged' OR (c.state = 'saved' AND (c.lesson != '' OR c.action != '')),
+    c.state = 'merged' OR {REMINDS},
     {", ".join(f"c.{name}" for name in CARD_FIELDS)}
 FROM entries e LEFT JOIN cards c ON c.id = e.id
 WHERE e.id IN (SELECT value FROM json_each(?)) AND e.status != 'question'
@@ -33,9 +35,23 @@ class Document:
     teaches: bool = False  # its card reminds, or was merged into another
 
     @property
+    def summaries(self) -> list[str]:
+        """The card as it is embedded: the situation, and what it taught."""
+        groups = (("scene", "decision", "expected"), ("pattern", "lesson", "action"))
+        joined = (
+            " ".join(_as_sentence(self.card[name]) for name in group if name in self.card)
+            for group in groups
+        )
+        return [summary for summary in joined if summary]
+
+    @property
     def text(self) -> str:
         tags = " ".join(self.tags)
         return "\n".join([self.entry, *self.notes, *self.card.values(), *self.situations, tags])
+
+
+def _as_sentence(text: str) -> str:
+    return text if text.endswith(tuple(".!?。！？")) else f"{text}."
 
 
 def read_documents(db: Database, ids: Sequence[int]) -> list[Document]:
@@ -63,7 +79,7 @@ def passages(text: str) -> list[str]:
     """The text in runs of whole sentences, each short enough for the embedder to take in."""
     found = [""]
     for sentence in _SENTENCE.findall(text):
-        if len((found[-1] + sentence).encode()) > PASSAGE_BYTES:
+        if len((found[-1] + sentence).encode()) > _PASSAGE_BYTES:
             found.append("")
         found[-1] += sentence
     return [passage.strip() for passage in found if passage.strip()]

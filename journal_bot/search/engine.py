@@ -1,7 +1,9 @@
 """The way in: finds entries, and keeps what they are found by up to date."""
 
+import time
 from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from journal_bot.search.results import Found
@@ -11,8 +13,10 @@ if TYPE_CHECKING:
     from journal_bot.search.index import Index
     from journal_bot.search.meaning import Meaning
 
-# A search embeds this many waiting entries, the newest; `catch_up` does the rest.
-_EMBEDDED_PER_SEARCH = 16
+_BEST = 8
+# A search first embeds the newest entries that wait, within these limits; `catch_up` does the rest.
+_EMBEDDED_PER_SEARCH = 32
+_EMBEDDING_SECONDS = 2
 
 
 class Search:
@@ -31,17 +35,29 @@ class Search:
     def _index(self) -> "Index":
         from journal_bot.search.index import Index
 
-        return Index(self._store, self._meaning.name)
+        return Index(self._store, self._meaning)
 
     def find(
         self, user_id: int, query: str, *, tag: str | None = None, exclude: int | None = None
     ) -> Found:
-        from journal_bot.search.ranking import Query, rank
+        from journal_bot.search.lessons import lessons
+        from journal_bot.search.query import Query
+        from journal_bot.search.ranking import score
 
-        self._meaning.embed_waiting(_EMBEDDED_PER_SEARCH, user_id=user_id)
-        asked = Query.of(query, self._meaning)
-        candidates = self._index.candidates(user_id, asked.terms, asked.vectors, tag, exclude)
-        return rank(self._store.journal(user_id), asked, candidates, self._meaning)
+        db, meaning = self._store.db, self._meaning
+        asked = Query.of(query, meaning)
+        deadline = time.monotonic() + _EMBEDDING_SECONDS
+        meaning.embed_waiting(_EMBEDDED_PER_SEARCH, user_id=user_id, deadline=deadline)
+        vectors = asked.placed.vectors if asked.placed else None
+        found = self._index.candidates(user_id, asked.keywords, vectors, tag)
+        terms = {id: text for id, text in found.terms.items() if id != exclude}
+        matches = score(db, user_id, asked, terms, meaning.stored(list(terms)))
+        cards = islice(lessons(db, user_id, asked, matches, meaning, exclude), _BEST)
+        return Found(
+            hits=[match.hit(among=found.entries) for match in matches[:_BEST]],
+            lessons=[match.hit(among=found.lessons) for match in cards],
+            by_meaning=asked.placed is not None,
+        )
 
     def catch_up(
         self, limit: int | None = None, progress: Callable[[int, int], None] | None = None

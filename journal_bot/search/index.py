@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from pydantic import BaseModel
 
 from journal_bot.embedder.vectors import Vectors
 from journal_bot.search.documents import read_documents
 from journal_bot.search.files import index_dir, index_lock
-from journal_bot.search.meaning import stored_vectors
+from journal_bot.search.meaning import Meaning
 from journal_bot.store import Store
 
 if TYPE_CHECKING:
@@ -46,8 +47,8 @@ class Candidates:
 
 
 class Index:
-    def __init__(self, store: Store, space: str) -> None:
-        self._db, self._space = store.db, space
+    def __init__(self, store: Store, meaning: Meaning) -> None:
+        self._db, self._meaning = store.db, meaning
         self._root, self._lock = index_dir(store.settings), index_lock(store.settings)
         self._opened: Tables | None = None
 
@@ -65,16 +66,15 @@ class Index:
         terms: Sequence[str],
         vectors: Vectors | None,
         tag: str | None,
-        exclude: int | None,
     ) -> Candidates:
         def search() -> Candidates:
             state = self._update(user_id, _WRITES_BEFORE_A_SEARCH_COMPACTS)
             if state is None:
                 return Candidates({})
             table = self._tables.open(self._folder(user_id), state.table, state.change)
-            found = table.search(terms, vectors, tag, exclude, only_lessons=False)
+            found = table.search(terms, vectors, tag, only_lessons=False)
             if 0 < state.lessons < state.entries:
-                found |= table.search(terms, vectors, tag, exclude, only_lessons=True)
+                found |= table.search(terms, vectors, tag, only_lessons=True)
             return Candidates(found, state.lessons, state.entries)
 
         with self._lock:
@@ -103,7 +103,7 @@ class Index:
         folder = self._folder(user_id)
         marker = folder / "state.json"
         state = _State.model_validate_json(marker.read_bytes()) if marker.exists() else None
-        if state and (state.space != self._space or state.change > latest):
+        if state and (state.space != self._meaning.label or state.change > latest):
             state = None
         if state and state.change == latest and state.writes < most_writes:
             return state
@@ -114,7 +114,8 @@ class Index:
             shutil.rmtree(folder, ignore_errors=True)
             # A new name, so that no process takes its cached pages for this table's.
             name, writes = uuid.uuid4().hex, 0
-            table = self._tables.create(folder, name, latest, self._rows(self._changed(user_id)))
+            rows = self._rows(self._changed(user_id))
+            table = self._tables.create(folder, name, latest, self._meaning.dimensions, rows)
         else:
             name, writes = state.table, state.writes + 1
             table = self._tables.open(folder, name, state.change)
@@ -125,7 +126,7 @@ class Index:
         entries, lessons = table.counts()
         state = _State(
             table=name,
-            space=self._space,
+            space=self._meaning.label,
             change=latest,
             writes=writes,
             lessons=lessons,
@@ -141,11 +142,15 @@ class Index:
     def _rows(self, ids: list[int]) -> Iterator[list["Row"]]:
         from journal_bot.search.tables import rows_of
 
+        not_embedded = np.zeros((1, self._meaning.dimensions), np.float32)
         for start in range(0, len(ids), _READ_AT_ONCE):
             batch = ids[start : start + _READ_AT_ONCE]
-            vectors = stored_vectors(self._db, self._space, batch)
-            documents = read_documents(self._db, batch)
-            yield [row for each in documents for row in rows_of(each, vectors.get(each.id))]
+            vectors = self._meaning.stored(batch)
+            yield [
+                row
+                for document in read_documents(self._db, batch)
+                for row in rows_of(document, vectors.get(document.id, not_embedded))
+            ]
 
     def _discard(self, user_id: int, error: Exception) -> None:
         log.warning("The search index is unusable (%s); rebuilding it.", type(error).__name__)

@@ -3,22 +3,24 @@
 import hashlib
 import json
 import logging
+import math
+import time
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 import numpy as np
-from sqlite_utils import Database
 
 from journal_bot import embedder
 from journal_bot.embedder.vectors import Vectors
 from journal_bot.errors import JournalError
 from journal_bot.search.documents import Document, read_documents
-from journal_bot.search.space import DIMENSIONS, Space, open_space, space_name
+from journal_bot.search.space import Placed, Space, space_name
 from journal_bot.store import Store
 
 log = logging.getLogger(__name__)
 
-_BATCH = 16
+_BATCH = 4
 _RETRY_AFTER = timedelta(seconds=30)
 _EMBEDDED_WITH = "embedded with"
 
@@ -26,27 +28,34 @@ _EMBEDDED_WITH = "embedded with"
 class Meaning:
     def __init__(self, store: Store) -> None:
         self._store, self._db = store, store.db
-        self.name = space_name(store.settings)
-        self._space: Space | None = None
+        self._name = space_name(store.settings)
+        self._opened: Space | None = None
         self._failed_at: datetime | None = None
 
     @property
-    def space(self) -> Space | None:
-        """None until the embedder is there, and for a while after it has failed."""
-        if self._failed_at and abs(self._store.clock() - self._failed_at) < _RETRY_AFTER:
-            return None
-        if self._space is None and embedder.is_ready(self._store.settings):
-            try:
-                self._space = open_space(self._store.settings)
-            except JournalError as error:
-                self._rest(error)
-        return self._space
+    def label(self) -> str:
+        """Names the vectors in use, as "name/dimensions", also while the embedder is away."""
+        if self._opened:
+            return f"{self._name}/{self._opened.dimensions}"
+        known = self._store.fact(_EMBEDDED_WITH) or ""
+        return known if known.startswith(self._name) else f"{self._name}/1"
 
-    def of_query(self, texts: Sequence[str]) -> Vectors | None:
-        if not texts or (space := self.space) is None:
+    @property
+    def dimensions(self) -> int:
+        return int(self.label.partition("/")[2])
+
+    def stored(self, ids: Sequence[int]) -> dict[int, Vectors]:
+        dimensions = self.dimensions
+        return {
+            id: np.frombuffer(blob, np.float16).astype(np.float32).reshape(-1, dimensions)
+            for id, blob in self._select("vectors", ids)
+        }
+
+    def of_query(self, text: str) -> Placed | None:
+        if (space := self._space()) is None:
             return None
         try:
-            return space.of_queries(texts)
+            return space.of_query(text)
         except JournalError as error:
             self._rest(error)
             return None
@@ -54,37 +63,39 @@ class Meaning:
     def embed_waiting(
         self,
         limit: int | None,
-        user_id: int | None = None,
         progress: Callable[[int, int], None] | None = None,
+        user_id: int | None = None,
+        deadline: float = math.inf,
     ) -> int:
         """Embed changed entries, newest first. Returns how many more could be embedded now."""
-        self._notice_new_embedder()
-        waiting = "FROM changes WHERE NOT embedded" + (" AND user_id = ?" if user_id else "")
         whose = [user_id] if user_id else []
-        (count,) = self._db.execute(f"SELECT count(*) {waiting}", whose).fetchone()
-        if not count or (space := self.space) is None:
+        waiting = "FROM changes WHERE NOT embedded" + (" AND user_id = ?" if user_id else "")
+        any_wait = self._db.execute(f"SELECT 1 {waiting} LIMIT 1", whose).fetchone()
+        is_new = self._store.fact(_EMBEDDED_WITH) != self.label
+        if not (any_wait or is_new) or (space := self._space()) is None:
             return 0
-        total: int = count if limit is None else min(count, limit)
-        for done in range(0, total, _BATCH):
-            size = min(_BATCH, total - done)
-            newest = f"SELECT entry_id, number {waiting} ORDER BY number DESC LIMIT ?"
+        if self._store.fact(_EMBEDDED_WITH) != self.label:
+            with self._store.transaction():
+                self._db.execute("UPDATE changes SET embedded = 0 WHERE embedded")
+                self._store.set_fact(_EMBEDDED_WITH, self.label)
+
+        newest = f"SELECT entry_id, number {waiting} ORDER BY number DESC"
+        changes = self._db.execute(f"{newest} LIMIT ?", [*whose, -1 if limit is None else limit])
+        todo = changes.fetchall()
+        for done in range(0, len(todo), _BATCH):
+            if done and time.monotonic() > deadline:
+                break
             try:
-                self._embed(space, dict(self._db.execute(newest, [*whose, size]).fetchall()))
+                self._embed(space, dict(todo[done : done + _BATCH]))
             except JournalError as error:
                 self._rest(error)
                 return 0
             if progress:
-                progress(done + size, total)
-        return int(count - total)
+                progress(min(done + _BATCH, len(todo)), len(todo))
+        return int(self._db.execute(f"SELECT count(*) {waiting}", whose).fetchone()[0])
 
     def _embed(self, space: Space, changes: dict[int, int]) -> None:
-        known = dict(
-            self._db.execute(
-                "SELECT entry_id, digest FROM vectors"
-                " WHERE space = ? AND entry_id IN (SELECT value FROM json_each(?))",
-                [self.name, json.dumps(list(changes))],
-            ).fetchall()
-        )
+        known = dict(self._select("digest", list(changes)))
         made = {
             document.id: (digest, space.of_document(document).astype(np.float16).tobytes())
             for document in read_documents(self._db, list(changes))
@@ -97,7 +108,7 @@ class Meaning:
                 if self._db.execute(mark, [number]).rowcount and entry_id in made:
                     self._db.execute(
                         "REPLACE INTO vectors VALUES (?, ?, ?, ?)",
-                        [entry_id, self.name, *made[entry_id]],
+                        [entry_id, self.label, *made[entry_id]],
                     )
                     # A new number tells the index.
                     self._db.execute(
@@ -106,29 +117,29 @@ class Meaning:
                         [number],
                     )
 
-    def _notice_new_embedder(self) -> None:
-        if self._store.fact(_EMBEDDED_WITH) != self.name:
-            with self._store.transaction():
-                self._db.execute("UPDATE changes SET embedded = 0 WHERE embedded")
-                self._store.set_fact(_EMBEDDED_WITH, self.name)
+    def _select(self, column: str, ids: Sequence[int]) -> list[tuple[int, Any]]:
+        return self._db.execute(
+            f"SELECT entry_id, {column} FROM vectors"
+            " WHERE space = ? AND entry_id IN (SELECT value FROM json_each(?))",
+            [self.label, json.dumps(list(ids))],
+        ).fetchall()
+
+    def _space(self) -> Space | None:
+        """None until the embedder is there, and for a while after it has failed."""
+        if self._failed_at and abs(self._store.clock() - self._failed_at) < _RETRY_AFTER:
+            return None
+        if self._opened is None and embedder.is_ready(self._store.settings):
+            try:
+                self._opened = Space(self._store.settings)
+            except JournalError as error:
+                self._rest(error)
+        return self._opened
 
     def _rest(self, error: JournalError) -> None:
         log.warning("%s Searching by keyword for now.", error)
-        self._failed_at = self._store.clock()
-
-
-def stored_vectors(db: Database, space: str, ids: Sequence[int]) -> dict[int, Vectors]:
-    rows = db.execute(
-        "SELECT entry_id, vectors FROM vectors"
-        " WHERE space = ? AND entry_id IN (SELECT value FROM json_each(?))",
-        [space, json.dumps(list(ids))],
-    )
-    return {
-        id: np.frombuffer(blob, np.float16).astype(np.float32).reshape(-1, DIMENSIONS)
-        for id, blob in rows
-    }
+        self._opened, self._failed_at = None, self._store.clock()
 
 
 def _digest(document: Document) -> str:
-    embedded = [document.entry, document.notes, document.card, document.situations]
+    embedded = [document.entry, document.notes, document.summaries, document.situations]
     return hashlib.sha256(json.dumps(embedded).encode()).hexdigest()[:32]

@@ -1,37 +1,120 @@
-"""Scores the candidates."""
+"""Scores the candidates, and says which are good enough to show. See docs/recall.md."""
 
-from dataclasses import dataclass
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sqlite_utils import Database
 
 from journal_bot.embedder.vectors import Vectors
-from journal_bot.search.documents import passages
-from journal_bot.search.index import Candidates
-from journal_bot.search.meaning import Meaning, stored_vectors
-from journal_bot.search.results import Fit, Found, Hit
-from journal_bot.search.terms import terms
-from journal_bot.store import Journal
+from journal_bot.search.query import Query
+from journal_bot.search.rarity import is_rare
+from journal_bot.search.results import Fit, Hit
+from journal_bot.search.terms import names
+
+_WORDS = 0.3  # times the share of the query's terms that an entry has
+_EXACT = 0.7  # more, as that share nears the whole
+_SHARED_TAG = 0.03
+_NAMED_PATTERN = 0.15
+_UNKNOWN_MEANING = -0.2  # stands in while either side has no vector
+# One shared word finds an entry, but is little reason to bring it up unasked.
+_MOST_FOR_WORDS_UNASKED = 0.06
+_PLAUSIBLE_SHARE = 0.35
+_TELLING_WEIGHT = 0.25
+_FEW_ENTRIES = 3  # a term in more than these is part of the user's daily life
+
+
+def remind_threshold(cards: int) -> float:
+    """The best of many unrelated cards scores higher than the best of a few."""
+    return -0.185 + 0.16 * math.sqrt(math.log(max(cards, 5)))
+
+
+def plausible_threshold(entries: int) -> float:
+    return max(remind_threshold(entries) - 0.21, -0.12)
 
 
 @dataclass(frozen=True)
-class Query:
-    terms: list[str]
-    vectors: Vectors | None
+class Match:
+    entry_id: int
+    parts: dict[str, float]  # they add up to the score
+    fit_by_words: Fit  # what the shared terms alone establish
+    familiarity: float  # of the query
 
-    @classmethod
-    def of(cls, text: str, meaning: Meaning) -> "Query":
-        return cls(terms(text)[:64], meaning.of_query(passages(text)[:4]))
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+    def with_votes(self, card_id: int, votes: float) -> "Match":
+        return replace(self, entry_id=card_id, parts=self.parts | {"votes": votes})
+
+    def hit(self, among: int) -> Hit:
+        threshold, fit = remind_threshold(among), self.fit_by_words
+        wording = self.parts["words"] + self.parts["exact"]
+        unasked = self.score
+        if fit != "remind":
+            unasked -= max(wording - _MOST_FOR_WORDS_UNASKED, 0)
+        if unasked >= threshold:
+            fit = "remind"
+        elif fit != "none" or self.score + self.familiarity >= plausible_threshold(among):
+            fit = "plausible"
+        parts = [f"{name} {value:+.2f}" for name, value in self.parts.items() if round(value, 2)]
+        why = ", ".join([*parts, f"unasked {unasked:.2f} of {threshold:.2f}"])
+        return Hit(self.entry_id, self.score, fit, why)
 
 
-def rank(journal: Journal, query: Query, candidates: Candidates, meaning: Meaning) -> Found:
-    vectors = stored_vectors(journal.db, meaning.name, list(candidates.terms))
-    hits = []
-    for id, text in candidates.terms.items():
-        near = 0.0
-        if query.vectors is not None and id in vectors:
-            near = float((vectors[id] @ query.vectors.T).max())
-        words = sum(f" {term} " in text for term in query.terms) / max(len(query.terms), 1)
-        score = near + 0.3 * words
-        fit: Fit = "remind" if score > 0.6 else "plausible" if score >= 0.3 else "none"
-        hits.append(Hit(id, score, fit, f"meaning {near:.2f} words {words:.2f}"))
-    hits.sort(key=lambda hit: -hit.score)
-    lessons = [hit for hit in hits if (card := journal.cards.get(hit.entry_id)) and card.reminds]
-    return Found(hits[:8], lessons[:8], query.vectors is not None)
+def score(
+    db: Database, user_id: int, query: Query, terms: dict[int, str], vectors: dict[int, Vectors]
+) -> list[Match]:
+    """The candidates that SQLite still has, best first. `terms` has each one's, between spaces."""
+    overlaps = dict(zip(terms, _overlaps(query, list(terms.values())), strict=True))
+    is_named = names(query.text)
+    matches = []
+    for id, tags, pattern in _labels(db, user_id, list(terms)):
+        meaning, familiarity = _UNKNOWN_MEANING, 0.0
+        if query.placed and id in vectors:
+            meaning = float((vectors[id] @ query.placed.vectors.T).max())
+            familiarity = query.placed.familiarity
+        share, fit = overlaps[id]
+        parts = {
+            "meaning": meaning,
+            "words": _WORDS * share,
+            "exact": _EXACT * share**4,
+            "tag": _SHARED_TAG * bool(query.tags and query.tags.intersection(json.loads(tags))),
+            "pattern": _NAMED_PATTERN * bool(pattern and is_named(pattern)),
+        }
+        matches.append(Match(id, parts, fit, familiarity))
+    return best_first(matches)
+
+
+def _overlaps(query: Query, texts: list[str]) -> Iterator[tuple[float, Fit]]:
+    """For each entry: its share of the query's terms, by weight, and what that establishes."""
+    spaced = [f" {term} " for term in query.weights]
+    has = np.array([[term in text for term in spaced] for text in texts], dtype=int)
+    has = has.reshape(len(texts), len(spaced))
+    entries_with = has.sum(axis=0)
+    weights = np.array(list(query.weights.values()))
+    telling = has @ ((weights >= _TELLING_WEIGHT) & (entries_with <= _FEW_ENTRIES))
+    rare = has @ (np.array([*map(is_rare, query.weights)], bool) & (entries_with <= _FEW_ENTRIES))
+    weights /= np.sqrt(np.maximum(entries_with / _FEW_ENTRIES, 1))
+    shares = has @ weights / (weights.sum() or 1)
+    for share, telling_terms, rare_terms in zip(shares.tolist(), telling, rare, strict=True):
+        if (share >= 0.95 and rare_terms) or (share >= 0.6 and telling_terms >= 2):
+            yield share, "remind"
+        else:
+            yield share, "plausible" if share >= _PLAUSIBLE_SHARE else "none"
+
+
+def best_first(matches: list[Match]) -> list[Match]:
+    """Of two that are equal, the newer."""
+    return sorted(matches, key=lambda match: (match.score, match.entry_id), reverse=True)
+
+
+def _labels(db: Database, user_id: int, ids: list[int]) -> Iterator[tuple[int, str, str | None]]:
+    yield from db.execute(
+        "SELECT e.id, e.tags, c.pattern FROM json_each(?) wanted"
+        " CROSS JOIN entries e ON e.id = wanted.value LEFT JOIN cards c ON c.id = e.id"
+        " WHERE e.user_id = ? AND e.status != 'question'",
+        [json.dumps(ids), user_id],
+    )

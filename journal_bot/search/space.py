@@ -1,35 +1,107 @@
-"""Where texts are compared."""
+"""Turns entries and queries into vectors whose dot product says how well they fit."""
 
+import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
 from journal_bot import embedder
-from journal_bot.embedder import Embedder
+from journal_bot.capture import without_bookkeeping
 from journal_bot.embedder.vectors import Vectors, unit
+from journal_bot.errors import JournalError
 from journal_bot.search.documents import Document, passages
-from journal_bot.settings import Settings
+from journal_bot.search.priors import Priors, fit_priors, read_themes
+from journal_bot.settings import Settings, cache_dir
 from journal_bot.shipped import DATA
 
-DIMENSIONS = 384
+LOCAL_PRIORS = DATA / "search" / "priors.npz"
+BACKGROUND_SAMPLE = DATA / "search" / "background.jsonl"
+EVERYDAY_SAMPLE = DATA / "search" / "everyday.txt"
+
+_QUERY_PASSAGES = 4
+# Each further vector is a further chance of a false match, so it starts a little behind.
+_HANDICAP = 0.03
 
 
 def space_name(settings: Settings) -> str:
-    return embedder.model_name(settings)
+    """Changes with the embedder, and with a release that has refitted the priors."""
+    source = BACKGROUND_SAMPLE if settings.embedding_model else LOCAL_PRIORS
+    described = embedder.model_name(settings).encode() + source.read_bytes()
+    return hashlib.sha256(described).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A query's place in the space."""
+
+    vectors: Vectors
+    direction: Vectors  # to compare it with another query
+    familiarity: float
 
 
 class Space:
-    def __init__(self, model: Embedder) -> None:
-        self._model, self._mean = model, np.load(DATA / "search" / "mean.npy")
+    """Raises JournalError whenever the embedder cannot answer."""
 
-    def of_queries(self, texts: Sequence[str]) -> Vectors:
-        return unit(self._model.embed(texts) - self._mean)
+    def __init__(self, settings: Settings) -> None:
+        self._model = embedder.load(settings)
+        if settings.embedding_model:
+            self._priors = self._own_priors(cache_dir() / f"priors-{space_name(settings)}.npz")
+        else:
+            self._priors = Priors.load(LOCAL_PRIORS)
+        self.dimensions = self._priors.dimensions
+
+    def of_query(self, text: str) -> Placed:
+        """A vector for each passage; of a long text, for a few from its start to its end."""
+        parts = self._passages(text) or ["…"]
+        chosen = np.linspace(0, len(parts) - 1, min(len(parts), _QUERY_PASSAGES))
+        directions = self._directions([parts[round(at)] for at in chosen])
+        vectors = self._priors.as_queries(directions)
+        vectors[:, -1] -= _HANDICAP * (len(vectors) > 1)
+        return Placed(vectors, unit(directions.sum(axis=0)), self._priors.familiarity(directions))
 
     def of_document(self, document: Document) -> Vectors:
-        views = [document.entry, *document.card.values(), *document.notes, *document.situations]
-        texts = [passage for view in views for passage in passages(view)] or ["-"]
-        return unit(self.of_queries(texts).mean(axis=0, keepdims=True))
+        """One vector for the whole, then one for each part that the whole could drown."""
+        entry = without_bookkeeping(document.entry)
+        views = [self._passages(text) for text in (entry, *document.summaries)]
+        views = [view for view in views if view] or [["…"]]
+        details = [
+            passage
+            for text in ("\n".join(document.notes), *document.situations)
+            for passage in self._passages(text)
+        ]
+        details += [passage for view in views if len(view) > 1 for passage in view]
+        texts = list(dict.fromkeys([*(passage for view in views for passage in view), *details]))
+        direction = dict(zip(texts, self._directions(texts), strict=True))
 
+        each_view = unit(np.stack([np.sum([direction[p] for p in view], axis=0) for view in views]))
+        whole = unit(each_view.sum(axis=0))
+        parts = [direction[passage] + whole / 2 for passage in dict.fromkeys(details)]
+        handicaps = np.array([0] + [_HANDICAP] * len(parts), np.float32)
+        return self._priors.as_documents(unit(np.stack([whole, *parts])), handicaps)
 
-def open_space(settings: Settings) -> Space:
-    return Space(embedder.load(settings))
+    def _passages(self, text: str) -> list[str]:
+        # Before it is cut up, so that no phone number or key is cut in two and missed.
+        return passages(self._model.as_sent(text))
+
+    def _directions(self, texts: Sequence[str]) -> Vectors:
+        embedded = self._model.embed(texts)
+        if embedded.shape[1] != len(self._priors.mean):
+            raise JournalError("The embeddings endpoint now serves a different model.")
+        return self._priors.directions(embedded)
+
+    def _own_priors(self, path: Path) -> Priors:
+        try:
+            priors = Priors.load(path)
+            if len(priors.mean) == self._model.embed(["…"]).shape[1]:
+                return priors
+        except (OSError, ValueError, EOFError, BadZipFile):
+            pass
+        everyday = EVERYDAY_SAMPLE.read_text(encoding="utf-8").splitlines()
+        try:
+            fit_priors(self._model, read_themes(BACKGROUND_SAMPLE), everyday).save(path)
+        except OSError as error:
+            raise JournalError(f"Cannot write to {path.parent}: {error.strerror}.") from None
+        return Priors.load(path)

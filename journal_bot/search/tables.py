@@ -1,33 +1,30 @@
 """Everything that speaks to LanceDB."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypedDict
 
 import lancedb
-import numpy as np
 import pyarrow as pa
 from lancedb.index import FTS
 from lancedb.query import MatchQuery
 
 from journal_bot.embedder.vectors import Vectors
 from journal_bot.search.documents import Document
-from journal_bot.search.space import DIMENSIONS
 from journal_bot.search.terms import terms
 
 _CANDIDATES = 32  # from each half of the hybrid
+_FEWEST_ENTRIES = 12
 _OPEN_TABLES = 8
 _CACHE_BYTES = 8 << 20
-_SCHEMA = pa.schema(
-    {
-        "id": pa.int64(),
-        "teaches": pa.bool_(),
-        "tags": pa.list_(pa.string()),
-        "terms": pa.string(),
-        "vector": pa.list_(pa.float32(), DIMENSIONS),
-    }
-)
+_COLUMNS = {
+    "id": pa.int64(),
+    "teaches": pa.bool_(),
+    "tags": pa.list_(pa.string()),
+    "terms": pa.string(),
+}
 _AS_GIVEN = FTS(
     base_tokenizer="whitespace",
     lower_case=False,
@@ -47,14 +44,18 @@ class Row(TypedDict):
     vector: Vectors
 
 
-def rows_of(document: Document, vectors: Vectors | None) -> Iterator[Row]:
-    """A row for each of an entry's vectors; one with a vector of zeros until it has any."""
+def rows_of(document: Document, vectors: Vectors) -> Iterator[Row]:
+    """A row for each of an entry's vectors."""
     text: str | None = f" {' '.join(terms(document.text))} "
-    for vector in np.zeros((1, DIMENSIONS), np.float32) if vectors is None else vectors:
+    for vector in vectors:
         yield Row(
             id=document.id, teaches=document.teaches, tags=document.tags, terms=text, vector=vector
         )
         text = None
+
+
+def _listed(ids: Iterable[int]) -> str:
+    return ", ".join(map(str, ids))
 
 
 class UserTable:
@@ -66,43 +67,51 @@ class UserTable:
         terms: Sequence[str],
         vectors: Vectors | None,
         tag: str | None,
-        exclude: int | None,
         only_lessons: bool,
     ) -> dict[int, str]:
         """The terms of the entries nearest by meaning and of the best by keyword."""
         conditions = ["teaches"] if only_lessons else []
         if tag is not None:
             conditions.append("array_has(tags, '{}')".format(tag.replace("'", "''")))
-        searches = [
-            self._table.search(vector).distance_type("dot").select(["id", "terms", "_distance"])
-            for vector in (() if vectors is None else vectors)
-        ]
-        if terms:
-            match = MatchQuery(" ".join(terms), "terms")
-            searches.append(self._table.search(match).select(["id", "terms", "_score"]))
         found: dict[int, str] = {}
-        for search in searches:
+
+        def collect(search: Any, rank: str, conditions: list[str]) -> list[int]:
             if conditions:
                 search = search.where(" AND ".join(conditions))
-            rows = search.limit(_CANDIDATES).to_arrow()
-            for id, text in zip(rows["id"].to_pylist(), rows["terms"].to_pylist(), strict=True):
+            rows = search.select(["id", "terms", rank]).limit(_CANDIDATES).to_arrow()
+            ids: list[int] = rows["id"].to_pylist()
+            for id, text in zip(ids, rows["terms"].to_pylist(), strict=True):
                 found[id] = text or found.get(id, "")
-        found.pop(exclude or 0, None)
+            return ids
+
+        for vector in () if vectors is None else vectors:
+            near: set[int] = set()
+            # The passages of one long entry can fill a page of results.
+            while len(near) < _FEWEST_ENTRIES:
+                others = [f"id NOT IN ({_listed(near)})"] if near else []
+                nearest = self._table.search(vector).distance_type("dot")
+                ids = collect(nearest, "_distance", conditions + others)
+                near.update(ids)
+                if len(ids) < _CANDIDATES:
+                    break
+        if terms:
+            collect(self._table.search(MatchQuery(" ".join(terms), "terms")), "_score", conditions)
         return found
 
     def replace(self, ids: Sequence[int], batches: Iterable[list[Row]], change: int) -> None:
         if ids:
-            self._table.delete(f"id IN ({', '.join(map(str, ids))})")
+            self._table.delete(f"id IN ({_listed(ids)})")
         self.add(batches)
         self.change = change
 
     def add(self, batches: Iterable[list[Row]]) -> None:
         for rows in filter(None, batches):
-            self._table.add(pa.Table.from_pylist(rows, _SCHEMA))
+            self._table.add(pa.Table.from_pylist(rows, self._table.schema))
 
     def compact(self) -> None:
         # Removing old versions is safe because every reader holds the index's lock.
-        self._table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            self._table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
 
     def counts(self) -> tuple[int, int]:
         """How many entries there are, and how many of them teach."""
@@ -124,9 +133,10 @@ class Tables:
         return self._keep(name, table)
 
     def create(
-        self, folder: Path, name: str, change: int, batches: Iterable[list[Row]]
+        self, folder: Path, name: str, change: int, dimensions: int, batches: Iterable[list[Row]]
     ) -> UserTable:
-        created = self._connect(folder).create_table(name, schema=_SCHEMA)
+        schema = pa.schema(_COLUMNS | {"vector": pa.list_(pa.float32(), dimensions)})
+        created = self._connect(folder).create_table(name, schema=schema)
         table = UserTable(created, change)
         table.add(batches)
         created.create_index("terms", config=_AS_GIVEN)

@@ -1,0 +1,152 @@
+"""Search speed, memory and start-up beside LanceDB's stock hybrid and mem0. See docs/recall.md.
+
+    uv run python -m benchmarks.recall_speed --mem0 MEM0_ENV/bin/python
+
+Each system builds its index in one process, then answers from a fresh one. Linux only.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.recall_journals import (
+    ROOT,
+    SETS,
+    Record,
+    StockHybrid,
+    read,
+    recombined,
+    save_cards,
+    whole_text,
+)
+
+CARDS = read(SETS / "first" / "cards.jsonl") + read(SETS / "tuning" / "cards.jsonl")
+QUERIES = [query["text"] for query in read(SETS / "first" / "queries.jsonl")]
+Find = Callable[[str], object]
+
+
+def open_search(folder: Path):
+    from journal_bot.search import Search
+    from journal_bot.settings import Settings
+    from journal_bot.store import Store
+
+    store = Store(Settings(data_dir=folder, embedding_model=None))
+    return store, Search(store)
+
+
+def ours(folder: Path, cards: list[Record] | None) -> Find:
+    store, search = open_search(folder)
+    if cards:
+        save_cards(store, cards)
+        search.catch_up()
+    return lambda query: search.find(1, query)
+
+
+def stock_hybrid(folder: Path, cards: list[Record] | None) -> Find:
+    return StockHybrid(folder, cards).find
+
+
+def mem0(folder: Path, cards: list[Record] | None) -> Find:
+    os.environ |= {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(folder)}
+    from mem0 import Memory
+
+    model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    vectors = {"path": str(folder / "qdrant"), "on_disk": True, "embedding_model_dims": 384}
+    never_called = {"api_key": "none", "openai_base_url": "http://127.0.0.1:9/v1"}
+    memory = Memory.from_config(
+        {
+            "embedder": {"provider": "huggingface", "config": {"model": model}},
+            "vector_store": {"provider": "qdrant", "config": vectors},
+            "llm": {"provider": "openai", "config": never_called},
+            "history_db_path": str(folder / "history.db"),
+        }
+    )
+    for card in cards or []:
+        memory.add(whole_text(card), user_id="owner", infer=False)
+    return lambda query: memory.search(query, filters={"user_id": "owner"}, top_k=8)
+
+
+SYSTEMS = {"journal-bot": ours, "stock hybrid": stock_hybrid, "mem0": mem0}
+
+
+def median_ms(find: Find) -> float:
+    times = []
+    for query in QUERIES:
+        start = time.perf_counter()
+        find(query)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times) * 1000
+
+
+def work(system: str, folder: str, size: str) -> None:
+    """In a process of its own: build an index of that size or, given 0, measure it."""
+    find = SYSTEMS[system](Path(folder), recombined(CARDS, int(size)) or None)
+    find("a first question")
+    if not int(size):
+        answered_at, p50 = time.time(), median_ms(find)
+        pages = int(Path("/proc/self/statm").read_text().split()[1])
+        print(json.dumps([answered_at, p50, pages * os.sysconf("SC_PAGE_SIZE") / 2**20]))
+
+
+def measure(system: str, python: str, size: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [python, "-m", "benchmarks.recall_speed", "--work", system, folder]
+        for cards in (size, 0):
+            started_at = time.time()
+            done = subprocess.run([*command, str(cards)], cwd=ROOT, capture_output=True, text=True)
+            if done.returncode:
+                sys.exit(done.stderr)
+    answered_at, p50, memory = json.loads(done.stdout.splitlines()[-1])
+    first = answered_at - started_at
+    print(f"| {size:,} | {system} | {p50:.1f} ms | {memory:.0f} MB | {first:.1f} s |", flush=True)
+
+
+def single_saves(count: int) -> None:
+    """An index that grew one card at a time, as `run` grows it, beside a fresh one."""
+    from journal_bot.search import discard_index
+
+    print("\n| index | search p50 | disk |\n| --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        store, search = open_search(Path(folder))
+        for card in recombined(CARDS, count):
+            save_cards(store, [card])
+            search.catch_up()
+        for name in (f"after {count:,} single saves", "fresh"):
+            p50 = median_ms(lambda query: search.find(1, query))
+            disk = sum(path.stat().st_size for path in Path(folder, "index").rglob("*"))
+            print(f"| {name} | {p50:.1f} ms | {disk / 2**20:.1f} MB |", flush=True)
+            discard_index(store.settings)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mem0", help="the python of an environment that has mem0")
+    parser.add_argument("--cards", type=int, nargs="*", default=[100, 1000, 10_000])
+    parser.add_argument("--saves", type=int, default=2000, help="0 skips this check")
+    parser.add_argument("--work", nargs=3, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.work:
+        work(*options.work)
+        return
+    from journal_bot import embedder
+    from journal_bot.settings import Settings
+
+    embedder.prepare(Settings(embedding_model=None), print)
+    print("| cards | system | search p50 | memory | start to first answer |\n" + "| --- " * 5 + "|")
+    for size in options.cards:
+        for system in SYSTEMS:
+            if python := options.mem0 if system == "mem0" else sys.executable:
+                measure(system, python, size)
+    if options.saves:
+        single_saves(options.saves)
+
+
+if __name__ == "__main__":
+    main()

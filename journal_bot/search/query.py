@@ -1,0 +1,43 @@
+"""What is searched for."""
+
+from dataclasses import dataclass
+
+from journal_bot.capture import without_bookkeeping
+from journal_bot.capture.tags import find_tags, tag_names
+from journal_bot.models import MAX_ENTRY_LENGTH
+from journal_bot.search.meaning import Meaning
+from journal_bot.search.rarity import weight
+from journal_bot.search.space import Placed
+from journal_bot.search.terms import terms
+
+_MOST_TERMS = 96
+_MOST_KEYWORDS = 24
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    weights: dict[str, float]  # of its terms, the most telling first
+    tags: frozenset[str]
+    placed: Placed | None  # None while there is no embedder
+
+    @classmethod
+    def of(cls, text: str, meaning: Meaning) -> "Query":
+        text = text[:MAX_ENTRY_LENGTH].encode(errors="replace").decode()  # no lone surrogates
+        # Half of all entries say "70% sure, check in two weeks", which makes none of them alike.
+        gist = without_bookkeeping(text).strip() or text.strip()
+        tags = tag_names(find_tags(text))
+        weights = {term: weight(term) for term in terms(" ".join([gist, *tags]))}
+        telling = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_TERMS]
+        return cls(
+            text=text,
+            weights={term: weights[term] for term in telling},
+            tags=frozenset(tags),
+            placed=meaning.of_query(gist),
+        )
+
+    @property
+    def keywords(self) -> list[str]:
+        """The terms worth looking up in the index."""
+        enough = max(self.weights.values(), default=0) / 10
+        return [term for term, value in self.weights.items() if value >= enough][:_MOST_KEYWORDS]
