@@ -9,10 +9,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 Language = Literal["en", "zh"]
 Bot = Literal["recorder", "reviewer"]
 Channel = Literal["telegram", "terminal"]
+FileKind = Literal["voice", "photo", "document"]
 Outcome = Literal["yes", "no", "unclear"]
 Verdict = Literal["better", "same", "worse"]
 # What a note answers. An addition was not asked for.
-Topic = Literal["addition", "expectation", "grounds", "outcome", "hindsight", "lesson"]
+Topic = Literal["addition", "expectation", "grounds", "outcome", "hindsight", "lesson", "action"]
 
 CARD_FIELDS = ("scene", "decision", "expected", "actual", "gap", "pattern", "lesson", "action")
 MAX_ENTRY_LENGTH = 50_000
@@ -41,6 +42,7 @@ class User(Row):
     paused_until: date | None = None
     prompted_on: date | None = None
     prompts_ignored: int = 0
+    asked_for_city: bool = False
     told: Json = {}  # notices that must not repeat, and the day each was given
 
 
@@ -60,7 +62,9 @@ class Entry(Row):
     revisit_on: date | None = None  # put off until then; `due_on` stays as it was meant
     offered_on: date | None = None
     skips: int = 0
+    prompted: bool = False  # the user was told that it fell due
     outcome: Outcome | None = None
+    result_of: int | None = None  # a guess: the earlier entry whose result this seems to be
 
 
 class Note(Row):
@@ -70,14 +74,15 @@ class Note(Row):
     at: datetime
     topic: Topic = "addition"
     question: str | None = None
+    draws_on: Ids = []  # old cards that a model saw when it wrote the question
     text: str = ""  # empty while unanswered
     by_agent: bool = False
 
 
 class Attachment(Row):
     entry_id: int
-    kind: Literal["voice", "photo", "document"]
-    file_id: str | None = None  # the recorder's handle on it at Telegram
+    kind: FileKind
+    file_id: str | None = None  # the receiving bot's handle on it at Telegram
     path: str | None = None  # under the data directory, once it is downloaded
     transcribed: bool = False
 
@@ -137,6 +142,13 @@ class Reminder(Row):
     followed: bool | None = None
 
 
+class Query(Row):
+    """A recent /recall, kept so that one tap can record it as a plan."""
+
+    text: str
+    at: datetime
+
+
 class Link(Row):
     """Ties a chat message to its entry, so that a reply or an edit finds its place."""
 
@@ -154,11 +166,11 @@ class Review(Row):
 
     queue: Ids = []  # this sitting's entries
     position: int = 0
-    step: Literal["idle", "thinking", "question", "drafting", "draft", "editing"] = "idle"
-    turn: int = 0  # counts steps; a button or a model's reply from an earlier one is stale
+    step: Literal["idle", "thinking", "question", "draft", "comparing"] = "idle"
+    turn: int = 0  # counts steps; a model's reply to an earlier one is stale
     note_id: int | None = None  # the open question
-    field: str | None = None  # the one being edited
-    editing_id: int | None = None
+    editing_id: int | None = None  # the next message replaces this card's
+    editing_field: str | None = None  # field
     asked_at: datetime | None = None
     saved: Ids = []
 

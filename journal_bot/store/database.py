@@ -1,5 +1,6 @@
 """The SQLite database, which is the truth. Everything else can be rebuilt from it."""
 
+import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,6 +31,20 @@ def connect(path: Path) -> Database:
 def is_from_newer_version(db: Database) -> bool:
     known = {migration.name for migration in migrations.pending(Database(memory=True))}
     return any(migration.name not in known for migration in migrations.applied(db))
+
+
+def is_storage_trouble(error: BaseException) -> bool:
+    """A full, failing or locked disk: no fault of the work at hand, and worth waiting out."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS)
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return primary_code in (
+        sqlite3.SQLITE_FULL,
+        sqlite3.SQLITE_IOERR,
+        sqlite3.SQLITE_BUSY,
+        sqlite3.SQLITE_CANTOPEN,
+        sqlite3.SQLITE_READONLY,
+    )
 
 
 class Store:

@@ -15,6 +15,7 @@ from journal_bot.models import (
     Language,
     Link,
     Note,
+    Query,
     Reminder,
     Review,
     Revision,
@@ -36,6 +37,7 @@ class Journal:
         self.cards = Table(db, "cards", Card, user.id)
         self.revisions = Table(db, "revisions", Revision, user.id)
         self.reminders = Table(db, "reminders", Reminder, user.id)
+        self.queries = Table(db, "queries", Query, user.id)
         self.links = Table(db, "links", Link, user.id)
         self.reviews = Table(db, "reviews", Review, user.id)
         self.jobs = Table(db, "jobs", Job, user.id)

@@ -1,0 +1,73 @@
+"""A review question written by a model, particular to the entry and to related cards."""
+
+import re
+
+from pydantic import BaseModel
+
+from journal_bot.cards import grounding
+from journal_bot.llm import ChatModel, excerpt
+from journal_bot.models import Card, Entry, Topic
+from journal_bot.store import Journal
+from journal_bot.texts import questions, render
+
+_AIMS: dict[Topic, str] = {
+    "expectation": "The result is not in. Ask what they expect, and how sure they are in percent.",
+    "grounds": "The result is not in. Ask why not the other option, or what would make them stop.",
+    "outcome": "Ask what actually happened, next to what they expected. Ask for numbers.",
+    "hindsight": "Ask what they had expected, before they knew the result.",
+    "lesson": "Probe the assumption or the step that decided the result.",
+    "action": "They have a lesson. Ask at what moment it will apply, and what they will do.",
+}
+_FEELINGS = re.compile(r"\bfe(?:el|lt)|emotion|感觉|感受|心情", re.IGNORECASE)
+_MUST_MENTION: dict[Topic, re.Pattern[str]] = {
+    "outcome": re.compile(
+        r"happen|turn(?:ed)? out|actual|end(?:ed)? up|result|\b(?:did|has|have|was|were)\b"
+        r"|结果|实际|最后|最终|后来|了[吗没]",
+        re.IGNORECASE,
+    ),
+    "expectation": re.compile(r"sure|percent|likely|chance|%|把握|几成|可能性|概率", re.IGNORECASE),
+}
+_LOOKS_AHEAD = re.compile(r"next time|in future|下次|下一次|以后", re.IGNORECASE)
+
+
+class Question(BaseModel):
+    question: str
+
+
+async def ask_about(
+    model: ChatModel, journal: Journal, entry: Entry, topic: Topic, related: list[Card]
+) -> str | None:
+    notes = journal.notes_on(entry.id)[-4:]
+    lessons = [excerpt(card.lesson or card.action or "", 300) for card in related]
+    own_words = "\n".join([entry.text, *(note.text for note in notes)])
+
+    def check(reply: Question) -> list[str]:
+        text = reply.question
+        invented = grounding.inventions(text, "\n".join([own_words, *lessons]), may_calculate=True)
+        needed = _MUST_MENTION.get(topic)
+        faults = {
+            "it must be one short question": grounding.rambles(text, 240)
+            or not text.rstrip().endswith(("?", "？"))
+            or len(re.findall("[?？]", text)) > 2,
+            "it is in the wrong language": grounding.language_of(text) != journal.language,
+            "it must not be about feelings": _FEELINGS.search(text),
+            "it must be particular to the entry": not grounding.share_from(text, own_words),
+            "it only repeats the entry": grounding.share_from(text, own_words) > 0.85,
+            "it misses its aim": needed and not needed.search(text),
+            f"the user never mentioned {', '.join(invented)}": invented,
+        }
+        return [fault for fault, applies in faults.items() if applies]
+
+    material = {
+        "aim": _AIMS[topic],
+        "entry": excerpt(entry.text),
+        "later": [excerpt(note.text, 600) for note in notes],
+        "earlier_lessons": lessons,
+    }
+    reply = await model.ask(journal, "question", material, Question, check=check, patience=0.5)
+    if reply is None:
+        return None
+    question = reply.question.strip()
+    if topic == "lesson" and not _LOOKS_AHEAD.search(question):
+        return render(questions.AND_NEXT_TIME(question=question), journal.language, journal.today)
+    return question

@@ -1,0 +1,117 @@
+"""The card, as a draft and once it is saved."""
+
+from journal_bot.texts import Text
+
+FIELDS = {
+    "scene": Text("Scene", "场景"),
+    "decision": Text("Decision", "决定"),
+    "expected": Text("Expected", "预期"),
+    "actual": Text("Actual", "实际"),
+    "gap": Text("Gap", "差距"),
+    "pattern": Text("Pattern", "模式"),
+    "lesson": Text("Lesson", "教训"),
+    "action": Text("Action", "行动"),
+    "unless": Text("Unless", "例外"),
+}
+FIELD = Text("{label}: {value}", "{label}：{value}")
+IN_HINDSIGHT = Text("{value} (said afterwards)", "{value}（事后回忆）")
+SUGGESTED = Text("{value} (suggested)", "{value}（建议）")
+BY_AGENT = Text("Your AI tool proposed this card.", "这张卡片由你的 AI 工具提议。")
+HEADING = Text("Card {id} · {day}", "卡片 {id} · {day}")
+EVIDENCE = Text("Also on: {days}", "同样的事还发生在：{days}")
+
+HINTS = {
+    "silent": Text(
+        "With no lesson or action, this card will never remind you.",
+        "没有教训和行动，这张卡片不会用来提醒。",
+    ),
+    "vague": Text(
+        "Tip: an action works when it says when, and what. Type “action: before …, …”",
+        "提示：行动最好写清什么时候、做什么。可以输入“行动：在……之前，先……”",
+    ),
+    "leaning": Text(
+        "Incomplete: in three months, will you know who or what “{word}” was?",
+        "不完整：三个月后，你还记得“{word}”指的是谁或什么吗？",
+    ),
+    "lacking": Text("Incomplete: {word} is empty.", "不完整：“{word}”还空着。"),
+}
+
+VERDICTS = {
+    "better": Text("Better", "更好"),
+    "same": Text("As expected", "符合预期"),
+    "worse": Text("Worse", "更差"),
+}
+GAPS = {
+    "better": Text("Better than expected", "比预期好"),
+    "same": Text("As expected", "符合预期"),
+    "worse": Text("Worse than expected", "比预期差"),
+}
+OUTCOMES = {
+    "yes": Text("Came true", "应验了"),
+    "no": Text("Didn't", "没应验"),
+    "unclear": Text("Unclear", "说不清"),
+}
+OUTCOME_WAS = {
+    "yes": Text("came true", "应验了"),
+    "no": Text("did not come true", "没有应验"),
+    "unclear": Text("outcome unclear", "结果说不清"),
+}
+FOLLOWED = {
+    "yes": Text("Followed the lesson", "照教训做了"),
+    "no": Text("Didn't follow it", "没照着做"),
+}
+CALLS = {
+    "yes": Text("Good call at the time", "当时判断合理"),
+    "no": Text("Poor call at the time", "当时判断欠妥"),
+}
+MORE = Text("More…", "更多…")
+BACK = Text("‹ Back", "‹ 返回")
+SAVE = Text("Save", "保存")
+EDIT = Text("Edit", "修改")
+NO_LESSON = Text("No lesson", "没有教训")
+REDO = Text("Redraft", "重新起草")
+REDO_FAILED = Text(
+    "The model gave me nothing usable, so this draft is in your own words.",
+    "模型没有给出可用的内容，这份草稿用的是你的原话。",
+)
+SAVED = Text("✓ Saved", "✓ 已保存")
+DROPPED = Text("No card. The entry stays searchable.", "不做卡片，记录仍然可以搜到。")
+TYPE_FIELD = Text(
+    "{label}: type the new text, or - to empty it.", "{label}：请输入新内容，输入 - 则清空。"
+)
+HOW_TO_EDIT = Text(
+    "Reply with the field and its new text (“lesson: …”), or send /note {id} lesson: …",
+    "回复要改的项目和新内容（“教训：…”），或发送 /note {id} 教训：…",
+)
+WHICH_FIELD = Text("Kept. Where on the card does it go?", "记下了。放在卡片的哪一项？")
+TAP_SAVE = Text("Tap Save to keep the card.", "点“保存”就可以留下这张卡片。")
+ARCHIVE = Text("Archive", "归档")
+UNARCHIVE = Text("Bring back", "恢复提醒")
+ARCHIVED = Text("Archived: still searchable, never a reminder.", "已归档：仍可搜索，不再提醒。")
+
+REPEATS = Text(
+    "This looks like a lesson you already have. That would make {n} times: {days}.",
+    "这条教训你好像已经有了。算上这次是第 {n} 次：{days}。",
+)
+CONTRADICTS = Text(
+    "This seems to go against your card of {day}. Which stands?",
+    "这和你{day}的卡片似乎相反。以哪张为准？",
+)
+THEN = Text("Then: {text}", "以前：{text}")
+NOW = Text("Now: {text}", "现在：{text}")
+TODAY = Text("today", "今天")
+MERGE = Text("Merge", "合并")
+KEEP_BOTH = Text("Keep both", "都保留")
+NEW_STANDS = Text("New one stands", "以新的为准")
+OLD_STANDS = Text("Old one stands", "以旧的为准")
+MERGED = Text(
+    "Merged. The new wording stands, with all {n} entries as evidence.",
+    "已合并。采用新的说法，{n} 条记录都留作依据。",
+)
+KEPT_BOTH = Text("Both stay.", "两张都保留。")
+ONE_STANDS = Text("“{text}” stands. The other is archived.", "以“{text}”为准，另一张已归档。")
+
+STILL_TRUE = Text("Still worth keeping? From {day}:", "这张还值得留着吗？来自{day}：")
+KEEP = Text("Keep", "保留")
+KEPT = Text("✓ Kept", "✓ 已保留")
+REWRITE = Text("Rewrite", "重写")

@@ -1,0 +1,114 @@
+"""Recording, browsing and recalling."""
+
+from journal_bot.texts import Text
+
+NOTED = Text("Noted", "记下了")
+REVISED = Text("Revised", "已修改")
+CORRECTED = Text("Corrected", "已更正")
+JOINED = Text("Added to the same entry", "已并入同一条")
+ADDED_TO = Text("Added to “{title}”", "已补充到“{title}”")
+DECIDED_ON = Text("decided {day}", "{day}决定")
+WILL_ASK = Text("I'll ask on {day}", "{day}问你结果")
+SURE = Text("{percent} sure", "{percent} 把握")
+FORECAST_STANDS = Text("your first {percent} is what gets scored", "计分仍按最初的 {percent}")
+FORWARDED = Text("from {origin}", "转自 {origin}")
+UNDO = Text("Undo", "撤销")
+UNDONE = Text("Undone.", "已撤销。")
+NOTHING_TO_UNDO = Text("There is nothing to undo.", "没有可撤销的记录。")
+ADD_TO_PREVIOUS = Text("Add to previous", "并入上一条")
+CORRECT = Text("Correct", "更正")
+HOW_TO_CORRECT = Text(
+    "Reply with what is right (“80%”, “check in 3 weeks”, “decided yesterday”), "
+    "or send /note {id} 80%",
+    "回复正确的内容（“八成”、“三周后回顾”、“昨天决定的”），或发送 /note {id} 八成",
+)
+NO_DATE = Text("No date", "不设日期")
+NO_CONFIDENCE = Text("No confidence", "不设把握")
+JUST_ASKING = Text("Just asking", "只是问问")
+IT_IS_A_DECISION = Text("It's a decision", "这是个决定")
+LEFT_OUT_OF_REVIEW = Text("Left out of the review.", "不会放进复盘。")
+NOTE_WHAT = Text(
+    "Say what to add: /note 12 it worked. With no number it goes to your last entry.",
+    "请写上要补充的内容：/note 12 成了。不写编号就补到上一条。",
+)
+NO_SUCH_ENTRY = Text(
+    "You have no entry {id}. /entries lists them.", "没有记录 {id}。/entries 可查看。"
+)
+
+FILE_KINDS = {
+    "voice": Text("(voice note)", "（语音）"),
+    "photo": Text("(photo)", "（照片）"),
+    "document": Text("(file)", "（文件）"),
+}
+HEARD = Text("I heard: “{text}”", "我听到的是：“{text}”")
+HEARD_NOTHING = Text(
+    "I couldn't make out that voice note. It is kept, and the review will play it back.",
+    "这条语音没能转成文字。语音已保存，复盘时会放给你听。",
+)
+NO_TRANSCRIPTION = Text(
+    "The voice note is kept, and the review will play it back. To have it written out too, "
+    "install journal-bot with its “voice” extra, or set JOURNAL_TRANSCRIPTION_URL.",
+    "语音已保存，复盘时会放给你听。想同时转成文字，请安装 journal-bot 的 voice 扩展，"
+    "或设置 JOURNAL_TRANSCRIPTION_URL。",
+)
+NOT_DOWNLOADED = Text(
+    "Telegram would not give me that file, so it is not kept. Please send it again.",
+    "没能从 Telegram 取到这个文件，所以没有保存。请再发一次。",
+)
+
+RESEMBLES = Text("This resembles {day}, “{title}”.", "这和{day}的“{title}”很像。")
+YOU_LEARNED = Text("You learned: {lesson}", "当时的教训：{lesson}")
+YOU_PLANNED = Text("You planned to: {action}", "当时的打算：{action}")
+UNLESS = Text("Unless: {unless}", "例外：{unless}")
+TIMES = Text("You have met this {n} times.", "这件事你已经遇到 {n} 次。")
+HELPFUL = Text("Helpful", "有帮助")
+NOT_RELEVANT = Text("Not relevant", "不相关")
+VOTED_HELPFUL = Text("✓ Helpful", "✓ 有帮助")
+VOTED_NOT_RELEVANT = Text(
+    "Not relevant: I won't show it for this again.", "不相关：这类事不会再提这张卡片。"
+)
+RECALL_WHAT = Text(
+    "Give me a topic, a plan or a #tag: /recall hiring a friend",
+    "请写上话题、计划或 #标签：/recall 招朋友进团队",
+)
+NOTHING_FITS = Text("Nothing in your journal fits that.", "日记里没有相关的内容。")
+NO_CARD_ANSWERS = Text(
+    "None of your cards answers that. The nearest:", "没有卡片能回答这个问题。最接近的是："
+)
+RECORD_PLAN = Text("Record this as a decision", "记为一个决定")
+BY_KEYWORD = Text(
+    "For now I search by keyword only: the model that searches by meaning is not available.",
+    "目前只按关键词搜索：语义搜索模型暂时不可用。",
+)
+
+ENTRIES = Text("Entries {first}–{last} of {n}", "记录 {first}–{last}，共 {n} 条")
+CARDS = Text("Cards {first}–{last} of {n}", "卡片 {first}–{last}，共 {n} 张")
+NO_ENTRIES = Text(
+    "No entries yet. Write down a decision to start.", "还没有记录。写下一个决定就可以开始。"
+)
+NO_CARDS = Text("No cards yet. They come out of a /review.", "还没有卡片。/review 复盘之后就有了。")
+NEWER = Text("‹ Newer", "‹ 较新")
+OLDER = Text("Older ›", "较早 ›")
+ENTRY_HEADING = Text("Entry {id} · {day}", "记录 {id} · {day}")
+DUE_ON = Text("due {day}", "{day}到期")
+STATES = {
+    "parked": Text("parked", "已搁置"),
+    "note": Text("not a decision", "不是决定"),
+    "question": Text("a question", "提问"),
+    "draft": Text("draft", "草稿"),
+    "archived": Text("archived", "已归档"),
+    "merged": Text("merged", "已合并"),
+    "agent": Text("by your AI tool", "来自你的 AI 工具"),
+}
+SHOW_CARD = Text("Card", "卡片")
+SHOW_ENTRY = Text("Entry", "原记录")
+REOPEN = Text("Review it", "放回复盘")
+REOPENED = Text("It will be in your next review.", "下次复盘会包含这一条。")
+HISTORY = Text("History", "历史版本")
+NO_HISTORY = Text("It has never been changed.", "没有修改过。")
+UNTIL = Text("Until {day}:", "{day}之前：")
+RESTORE = Text("Restore", "恢复")
+TOO_LATE_TO_UNDO = Text(
+    "That entry has answers or a card by now. /forget {id} removes it all.",
+    "这条记录已经有补充或卡片了。/forget {id} 可以全部删除。",
+)

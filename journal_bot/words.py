@@ -1,0 +1,46 @@
+"""Small measures of English and Chinese text."""
+
+import re
+from collections.abc import Iterator
+
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
+
+
+def chinese_share(text: str) -> float | None:
+    """How much of a text is Chinese, by words; None if it is too short to tell."""
+    sample = text[:2000]
+    chinese = len(_HAN.findall(sample)) / 1.5
+    total = chinese + len(_LATIN_WORD.findall(sample))
+    return chinese / total if total >= 2.5 else None
+
+
+def _head(text: str, width: int) -> str:
+    """As much as fits in `width` columns, ending at a word where there is one."""
+    used = 0
+    for position, character in enumerate(text):
+        used += 2 if character >= "\u2e80" else 1
+        if used > width:
+            words, _, tail = text[: position + 1].rpartition(" ")
+            return words if words.strip() and len(tail) < 16 else text[: position or 1]
+    return text
+
+
+def clip(text: str, width: int) -> str:
+    """One line of at most `width` columns."""
+    line = " ".join(text.split(maxsplit=width)[: width + 1])
+    head = _head(line, width)
+    return line if head == line else head.rstrip(",.;:，。；：") + "…"
+
+
+def wrap(line: str, width: int) -> Iterator[str]:
+    """As `textwrap`, which takes a Chinese character for one column."""
+    while (head := _head(line, width)) != line:
+        yield head
+        line = line[len(head) :].lstrip(" ")
+    yield line
+
+
+def storable(text: str) -> str:
+    """Without the half characters that a broken client or shell can produce."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
