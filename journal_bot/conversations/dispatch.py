@@ -1,0 +1,97 @@
+"""Where each message, and each tick of the clock, enters the conversations."""
+
+from journal_bot import schedule
+from journal_bot.conversations import common, recorder, reviewer
+from journal_bot.conversations.chat import Chat, StaleButton, Tap
+from journal_bot.conversations.common import amending, preferences
+from journal_bot.conversations.reviewer import answers, due, flow
+from journal_bot.conversations.routes import Routes
+from journal_bot.messages import Incoming
+from journal_bot.models import MAX_ENTRY_LENGTH, Bot
+from journal_bot.texts import general as texts
+
+routes = Routes() | common.routes | recorder.routes | reviewer.routes
+
+MENUS: dict[Bot, list[str]] = {
+    "recorder": ["recall", "entries", "cards", "open", "note", "undo", "settings", "help"],
+    "reviewer": ["review", "stop", "open", "cards", "pause", "settings", "help"],
+}
+
+
+def handle(chat: Chat, message: Incoming) -> None:
+    user = chat.journal.user
+    if user.chinese_share is None and message.app_language:
+        chat.journal.update_user(chinese_share=float(message.app_language == "zh"))
+    if chat.bot == "reviewer" and user.prompts_ignored:
+        chat.journal.update_user(prompts_ignored=0)
+
+    if message.button is not None:
+        _tap(chat, message.button, message.message_id)
+    elif len(message.text) > MAX_ENTRY_LENGTH:
+        chat.say(texts.TOO_LONG(n=f"{len(message.text):,}", limit=f"{MAX_ENTRY_LENGTH:,}"))
+    elif message.edited and (link := chat.link_to(message.message_id)):
+        amending.take_edit(chat, message, link)
+    elif command := message.command:
+        _command(chat, *command)
+    else:
+        _words_or_file(chat, message)
+
+
+def _tap(chat: Chat, data: str, message_id: int | None) -> None:
+    try:
+        with chat.store.transaction():
+            tap = Tap.parse(data, message_id)
+            if tap.action not in routes.buttons:
+                raise StaleButton
+            routes.buttons[tap.action](chat, tap)
+    except StaleButton:
+        chat.say(texts.STALE_BUTTON)
+
+
+def _command(chat: Chat, name: str, argument: str) -> None:
+    if name in routes.commands:
+        routes.commands[name](chat, argument.strip())
+    else:
+        chat.say(texts.UNKNOWN_COMMAND(name=name[:40]))
+
+
+def _words_or_file(chat: Chat, message: Incoming) -> None:
+    has_content = message.text.strip() or message.file_kind
+    if message.cannot_keep or not has_content:
+        chat.say(texts.CANNOT_KEEP[message.cannot_keep or "kind"])
+    if has_content and not preferences.took_city(chat, message.text):
+        (recorder.take if chat.bot == "recorder" else answers.take)(chat, message)
+
+
+def tick(chat: Chat) -> None:
+    """Start the weekly review, or ask about results, if either is due for this user."""
+    journal = chat.journal
+    if flow.is_under_way(journal):
+        schedule.claim_weekly_review(journal)  # they are having it already
+    elif schedule.claim_weekly_review(journal):
+        flow.begin(chat)
+    elif fell_due := schedule.claim_due_prompt(journal):
+        due.prompt(chat, fell_due)
+
+
+@routes.command("start")
+def start(chat: Chat, _: str) -> None:
+    if chat.bot == "recorder":
+        recorder.greet(chat)
+        return
+    journal = chat.journal
+    chat.say(texts.REVIEWER_WELCOME(when=preferences.weekly(journal), zone=journal.zone))
+    review = flow.state(journal)
+    if review.step != "idle":
+        # It may have begun while this chat could not be reached.
+        flow.begin(chat) if review.position == 0 else flow.take_up(chat, review)
+
+
+@routes.command("help")
+def show_help(chat: Chat, _: str) -> None:
+    names = MENUS[chat.bot] if chat.channel == "telegram" else list(texts.COMMANDS)
+    chat.say(
+        texts.RECORDER_HELP if chat.bot == "recorder" else texts.REVIEWER_HELP,
+        "",
+        *(chat.words(f"/{name}", texts.COMMANDS[name], between=" – ") for name in names),
+    )
