@@ -1,0 +1,3 @@
+from journal_bot.cli import main
+
+main()

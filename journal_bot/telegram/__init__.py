@@ -1,0 +1,1 @@
+"""The Telegram front end: two bots, long polling. It only translates."""
