@@ -10,6 +10,7 @@ from journal_bot.errors import JournalError
 from journal_bot.settings import cache_dir
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"  # the shipped priors fit these weights
 PIECES_FILE = "sentencepiece.bpe.model"
 _FILES = ("config.json", PIECES_FILE, "model.safetensors")
 
@@ -44,10 +45,15 @@ def fetch(progress: Callable[[str], None]) -> None:
 
 
 def _download() -> Path:
-    from huggingface_hub import hf_hub_download
+    import huggingface_hub as hub
 
     try:
-        paths = [hf_hub_download(MODEL, name) for name in _FILES]
+        cached = [hub.try_to_load_from_cache(MODEL, name, revision=_REVISION) for name in _FILES]
+        if not all(isinstance(path, str) for path in cached):
+            # This fails at once where there is no network; a download would keep retrying.
+            address = hub.hf_hub_url(MODEL, _FILES[0], revision=_REVISION)
+            hub.get_hf_file_metadata(address, timeout=10)
+        paths = [hub.hf_hub_download(MODEL, name, revision=_REVISION) for name in _FILES]
     except Exception as error:  # the hub's client raises its own, its transport's and the OS's
         raise JournalError(
             f"Cannot download the search model ({type(error).__name__}). "
@@ -58,8 +64,13 @@ def _download() -> Path:
 
 def _convert(source: Path, target: Path) -> None:
     # It takes a gigabyte for a moment; in a process of its own, all of that is given back.
-    command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), source, target]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    script = Path(__file__).with_name("convert.py")
+    done = subprocess.run(
+        [sys.executable, "-P", script, source, target],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
     if done.returncode:
         reason = (done.stderr.strip().splitlines() or ["out of memory?"])[-1]
         raise JournalError(f"Cannot prepare the search model: {reason}")

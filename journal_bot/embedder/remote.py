@@ -1,5 +1,6 @@
 """An OpenAI-compatible /embeddings endpoint."""
 
+import time
 from collections.abc import Sequence
 
 import httpx
@@ -12,7 +13,8 @@ from journal_bot.redaction import Redactor
 from journal_bot.settings import Settings
 
 _BATCH = 10  # the most that every common provider takes
-_TIMEOUT = httpx.Timeout(10, connect=3)
+_SECONDS = 10
+_TIMEOUT = httpx.Timeout(_SECONDS, connect=3)
 
 
 class _Embedding(BaseModel):
@@ -49,8 +51,14 @@ class RemoteEmbedder:
         raise JournalError(f"The embeddings endpoint gave no vectors ({reason}).")
 
     def _ask(self, texts: list[str]) -> Vectors:
-        response = self._client.post("embeddings", json={"model": self._model, "input": texts})
-        reply = _Reply.model_validate_json(response.raise_for_status().content)
+        request = {"model": self._model, "input": texts}
+        deadline, body = time.monotonic() + _SECONDS, bytearray()
+        with self._client.stream("POST", "embeddings", json=request) as response:
+            for chunk in response.raise_for_status().iter_bytes():
+                body += chunk
+                if time.monotonic() > deadline:  # httpx's own limit is for each read
+                    raise httpx.ReadTimeout("too slow")
+        reply = _Reply.model_validate_json(body)
         rows = [row.embedding for row in sorted(reply.data, key=lambda row: row.index)]
         if len(rows) != len(texts) or not all(map(any, rows)):
             raise ValueError("not one vector for each text")

@@ -75,6 +75,16 @@ def read_documents(db: Database, ids: Sequence[int]) -> list[Document]:
     ]
 
 
+def count_documents(db: Database, user_id: int) -> tuple[int, int]:
+    """How many of a user's entries are searched, and how many of their cards remind."""
+    entries, lessons = db.execute(
+        "SELECT (SELECT count(*) FROM entries WHERE user_id = ?1 AND status != 'question'),"
+        f" (SELECT count(*) FROM cards c WHERE user_id = ?1 AND {REMINDS})",
+        [user_id],
+    ).fetchone()
+    return entries, lessons
+
+
 def passages(text: str) -> list[str]:
     """The text in runs of whole sentences, each short enough for the embedder to take in."""
     found = [""]

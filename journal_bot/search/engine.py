@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from journal_bot.search import heap
 from journal_bot.search.results import Found
 from journal_bot.store import OWNER, Store
 
@@ -24,6 +25,7 @@ class Search:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        heap.share_one_heap()
 
     @cached_property
     def _meaning(self) -> "Meaning":

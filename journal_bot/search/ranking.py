@@ -67,7 +67,7 @@ class Match:
 def score(
     db: Database, user_id: int, query: Query, terms: dict[int, str], vectors: dict[int, Vectors]
 ) -> list[Match]:
-    """The candidates that SQLite still has, best first. `terms` has each one's, between spaces."""
+    """The candidates that SQLite still has, best first."""
     overlaps = dict(zip(terms, _overlaps(query, list(terms.values())), strict=True))
     is_named = names(query.text)
     matches = []
@@ -90,9 +90,12 @@ def score(
 
 def _overlaps(query: Query, texts: list[str]) -> Iterator[tuple[float, Fit]]:
     """For each entry: its share of the query's terms, by weight, and what that establishes."""
-    spaced = [f" {term} " for term in query.weights]
-    has = np.array([[term in text for term in spaced] for text in texts], dtype=int)
-    has = has.reshape(len(texts), len(spaced))
+    column = {term: at for at, term in enumerate(query.weights)}
+    wanted = set(column)
+    has = np.zeros((len(texts), len(column)), int)
+    for row, text in enumerate(texts):
+        for term in wanted.intersection(text.split()):
+            has[row, column[term]] = 1
     entries_with = has.sum(axis=0)
     weights = np.array(list(query.weights.values()))
     telling = has @ ((weights >= _TELLING_WEIGHT) & (entries_with <= _FEW_ENTRIES))

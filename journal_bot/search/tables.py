@@ -1,12 +1,15 @@
 """Everything that speaks to LanceDB."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 import lancedb
+import numpy as np
 import pyarrow as pa
 from lancedb.index import FTS
 from lancedb.query import MatchQuery
@@ -15,17 +18,22 @@ from journal_bot.embedder.vectors import Vectors
 from journal_bot.search.documents import Document
 from journal_bot.search.terms import terms
 
-_CANDIDATES = 32  # from each half of the hybrid
-_FEWEST_ENTRIES = 12
+# Entries to index, each with its vectors if it has any yet.
+Batch = list[tuple[Document, Vectors | None]]
+
+_PAGE = 24  # rows, from each half of the hybrid
+_FEWEST = 12  # entries, and lessons among them, that each half must find if there are so many
+_BATCHES_PER_FILE = 40
 _OPEN_TABLES = 8
 _CACHE_BYTES = 8 << 20
+# An entry has a row for each of its vectors. Only the first has its terms.
 _COLUMNS = {
     "id": pa.int64(),
     "teaches": pa.bool_(),
     "tags": pa.list_(pa.string()),
     "terms": pa.string(),
 }
-_AS_GIVEN = FTS(
+_TERMS_AS_GIVEN = FTS(
     base_tokenizer="whitespace",
     lower_case=False,
     stem=False,
@@ -36,117 +44,105 @@ _AS_GIVEN = FTS(
 )
 
 
-class Row(TypedDict):
-    id: int
-    teaches: bool
-    tags: Sequence[str]
-    terms: str | None  # on an entry's first row only
-    vector: Vectors
-
-
-def rows_of(document: Document, vectors: Vectors) -> Iterator[Row]:
-    """A row for each of an entry's vectors."""
-    text: str | None = f" {' '.join(terms(document.text))} "
-    for vector in vectors:
-        yield Row(
-            id=document.id, teaches=document.teaches, tags=document.tags, terms=text, vector=vector
-        )
-        text = None
-
-
-def _listed(ids: Iterable[int]) -> str:
-    return ", ".join(map(str, ids))
-
-
 class UserTable:
-    def __init__(self, table: Any, change: int) -> None:
-        self._table, self.change = table, change
+    def __init__(self, table: Any) -> None:
+        self._table = table
+        self.version: int = table.version
 
-    def search(
-        self,
-        terms: Sequence[str],
-        vectors: Vectors | None,
-        tag: str | None,
-        only_lessons: bool,
-    ) -> dict[int, str]:
+    def search(self, keywords: Sequence[str], vectors: Vectors, tag: str | None) -> dict[int, str]:
         """The terms of the entries nearest by meaning and of the best by keyword."""
-        conditions = ["teaches"] if only_lessons else []
-        if tag is not None:
-            conditions.append("array_has(tags, '{}')".format(tag.replace("'", "''")))
+        tagged = [] if tag is None else ["array_has(tags, '{}')".format(tag.replace("'", "''"))]
         found: dict[int, str] = {}
-
-        def collect(search: Any, rank: str, conditions: list[str]) -> list[int]:
-            if conditions:
-                search = search.where(" AND ".join(conditions))
-            rows = search.select(["id", "terms", rank]).limit(_CANDIDATES).to_arrow()
-            ids: list[int] = rows["id"].to_pylist()
-            for id, text in zip(ids, rows["terms"].to_pylist(), strict=True):
-                found[id] = text or found.get(id, "")
-            return ids
-
-        for vector in () if vectors is None else vectors:
-            near: set[int] = set()
-            # The passages of one long entry can fill a page of results.
-            while len(near) < _FEWEST_ENTRIES:
-                others = [f"id NOT IN ({_listed(near)})"] if near else []
-                nearest = self._table.search(vector).distance_type("dot")
-                ids = collect(nearest, "_distance", conditions + others)
-                near.update(ids)
-                if len(ids) < _CANDIDATES:
-                    break
-        if terms:
-            collect(self._table.search(MatchQuery(" ".join(terms), "terms")), "_score", conditions)
+        for vector in vectors:
+            nearest = self._table.search(vector).distance_type("dot")
+            _gather(nearest, "_distance", tagged, found)
+        if keywords:
+            match = MatchQuery(" ".join(keywords), "terms")  # type: ignore[call-arg]
+            _gather(self._table.search(match), "_score", tagged, found)
         return found
 
-    def replace(self, ids: Sequence[int], batches: Iterable[list[Row]], change: int) -> None:
+    def replace(self, ids: Sequence[int], batches: Iterable[Batch]) -> None:
         if ids:
             self._table.delete(f"id IN ({_listed(ids)})")
-        self.add(batches)
-        self.change = change
+        schema = self._table.schema
+        rows = (_rows(batch, schema) for batch in batches if batch)
+        while many := list(islice(rows, _BATCHES_PER_FILE)):
+            self._table.add(pa.concat_tables(many))
+        self.version = self._table.version
 
-    def add(self, batches: Iterable[list[Row]]) -> None:
-        for rows in filter(None, batches):
-            self._table.add(pa.Table.from_pylist(rows, self._table.schema))
+    def index_terms(self) -> None:
+        self._table.create_index("terms", config=_TERMS_AS_GIVEN)
+        self.version = self._table.version
 
     def compact(self) -> None:
-        # Removing old versions is safe because every reader holds the index's lock.
+        # It warns that another reader may need the old versions, but readers hold the index's lock.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             self._table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
-
-    def counts(self) -> tuple[int, int]:
-        """How many entries there are, and how many of them teach."""
-        count = self._table.count_rows
-        return count("terms IS NOT NULL"), count("terms IS NOT NULL AND teaches")
+        self.version = self._table.version
 
 
 class Tables:
     """The tables used last, sharing one small cache, so memory is the same for any crowd."""
 
     def __init__(self) -> None:
+        pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own would keep a second peak
         self._session = lancedb.Session(_CACHE_BYTES, _CACHE_BYTES)
         self._open: dict[str, UserTable] = {}
 
-    def open(self, folder: Path, name: str, change: int) -> UserTable:
+    def open(self, folder: Path, name: str, version: int) -> UserTable:
         table = self._open.pop(name, None)
-        if table is None or table.change != change:  # another process has written to it
-            table = UserTable(self._connect(folder).open_table(name), change)
+        if table is None or table.version != version:  # another process has written to it
+            table = UserTable(lancedb.connect(folder, session=self._session).open_table(name))
         return self._keep(name, table)
 
-    def create(
-        self, folder: Path, name: str, change: int, dimensions: int, batches: Iterable[list[Row]]
-    ) -> UserTable:
+    def create(self, folder: Path, name: str, dimensions: int) -> UserTable:
         schema = pa.schema(_COLUMNS | {"vector": pa.list_(pa.float32(), dimensions)})
-        created = self._connect(folder).create_table(name, schema=schema)
-        table = UserTable(created, change)
-        table.add(batches)
-        created.create_index("terms", config=_AS_GIVEN)
-        return self._keep(name, table)
-
-    def _connect(self, folder: Path) -> Any:
-        return lancedb.connect(folder, session=self._session)
+        table = lancedb.connect(folder, session=self._session).create_table(name, schema=schema)
+        return self._keep(name, UserTable(table))
 
     def _keep(self, name: str, table: UserTable) -> UserTable:
         self._open[name] = table
         if len(self._open) > _OPEN_TABLES:
             del self._open[next(iter(self._open))]
         return table
+
+
+def _gather(search: Any, rank: str, conditions: list[str], found: dict[int, str]) -> None:
+    """One page is usually enough, but a long entry's rows, or entries with no card, can fill it."""
+    entries: set[int] = set()
+    lessons: set[int] = set()
+    while len(lessons) < _FEWEST:
+        wanted = list(conditions)
+        if entries:
+            wanted.append(f"id NOT IN ({_listed(entries)})")
+        if len(entries) >= _FEWEST:
+            wanted.append("teaches")
+        page = copy(search).select(["id", "teaches", "terms", rank]).limit(_PAGE)
+        rows = (page.where(" AND ".join(wanted)) if wanted else page).to_arrow().to_pydict()
+        for id, teaches, text in zip(rows["id"], rows["teaches"], rows["terms"], strict=True):
+            found[id] = text or found.get(id, "")
+            entries.add(id)
+            if teaches:
+                lessons.add(id)
+        if len(rows["id"]) < _PAGE:
+            return
+
+
+def _rows(batch: Batch, schema: Any) -> Any:
+    not_embedded = np.zeros((1, schema.field("vector").type.list_size), np.float32)
+    rows = [
+        {
+            "id": document.id,
+            "teaches": document.teaches,
+            "tags": document.tags,
+            "terms": None if number else " ".join(terms(document.text)),
+            "vector": vector,
+        }
+        for document, vectors in batch
+        for number, vector in enumerate(not_embedded if vectors is None else vectors)
+    ]
+    return pa.Table.from_pylist(rows, schema)
+
+
+def _listed(ids: Iterable[int]) -> str:
+    return ", ".join(map(str, ids))

@@ -47,7 +47,7 @@ def names(text: str) -> Callable[[str], bool]:
 
     def is_named(phrase: str) -> bool:
         # Most phrases fail on their first letters, which spares stemming them.
-        if fold(phrase[:2]) not in folded:
+        if fold(phrase[:3]).strip() not in folded:
             return False
         wanted = terms(phrase)
         return bool(wanted) and own.issuperset(wanted)
