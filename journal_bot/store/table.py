@@ -1,7 +1,7 @@
 """Rows in and out of SQLite as models."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any, Generic, TypeVar
 
@@ -37,6 +37,21 @@ class Table(Generic[R]):
         sql = f'INSERT INTO {self._name} ("{columns}") VALUES ({marks})'
         row.id = self._run(sql, *values.values()).lastrowid
         return row
+
+    def add_all(self, rows: Iterable[R]) -> None:
+        """Many rows in one statement. Each brings its own id: see `next_id`."""
+        names = list(self._model.model_fields)
+        columns = [*names, *self._owner]
+        quoted, marks = '", "'.join(columns), ", ".join("?" * len(columns))
+        self._db.conn.executemany(
+            f'INSERT INTO {self._name} ("{quoted}") VALUES ({marks})',
+            ([*(stored(getattr(row, n)) for n in names), *self._owner.values()] for row in rows),
+        )
+
+    def next_id(self) -> int:
+        """The lowest id that no row has ever had. It stays free until the transaction ends."""
+        last = self._run("SELECT seq FROM sqlite_sequence WHERE name = ?", self._name).fetchone()
+        return int(last[0]) + 1 if last else 1
 
     def update(self, row: R, /, **changes: Any) -> R:
         """Change the given columns, in the database and on `row`."""

@@ -1,0 +1,116 @@
+"""Dates as files have them. The order of day and month is settled once, for the whole file."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from typing import get_args
+
+from dateutil import parser
+
+from journal_bot.errors import JournalError
+from journal_bot.transfer.items import DateOrder
+from journal_bot.words import clip
+
+YEARS = range(1900, 2201)
+
+_LONGEST = 64
+_NUMERIC = re.compile(r"(?<![\d:])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
+_CHINESE_DAY = re.compile(r"(\d{4})\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})\s*[日号]?")
+_CHINESE_WEEKDAY = re.compile(r"(?:星期|周)[一二三四五六日天]")
+_CHINESE_HALF = re.compile(r"([上下])午\s*([\d:]+)")
+_NAMED_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)")
+_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
+_SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
+# Both are leap years in a long month, so that any real date fits either.
+_DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
+_SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
+
+
+class AmbiguousDates(JournalError):
+    def __init__(self, where: str, value: str, readings: dict[DateOrder, date]) -> None:
+        self.value, self.readings = value, readings
+        days = " or ".join(f"{day.day} {day:%B %Y}" for day in readings.values())
+        options = " or ".join(f"--date-order {order}" for order in readings)
+        super().__init__(
+            f"{where}: {value} could be {days}, and no other date in the file shows whether "
+            f"day or month comes first. Add {options}."
+        )
+
+
+class Dates:
+    def __init__(self, written: Iterable[str], order: DateOrder | None) -> None:
+        """`written` is every date in the file: one 25/03/2024 settles all the others."""
+        self._orders: list[DateOrder] = [order] if order else list(get_args(DateOrder))
+        for value in written:
+            if numeric := _NUMERIC.search(value[:_LONGEST]):
+                self._orders = list(self._readings(numeric)) or self._orders
+
+    def read(self, value: str, where: str) -> datetime:
+        plain = value.strip()
+        if numeric := _NUMERIC.search(plain[:_LONGEST]):
+            readings = self._readings(numeric)
+            if len(set(readings.values())) > 1:
+                raise AmbiguousDates(where, numeric[0], readings)
+            if not readings:
+                order = " or ".join(self._orders)
+                raise JournalError(f"{where}: {numeric[0]} is not a date in the order {order}.")
+            plain = plain.replace(numeric[0], str(next(iter(readings.values()))), 1)
+        if moment := _moment(plain):
+            return moment
+        raise JournalError(
+            f"{where}: {clip(value, 40)!r} is not a full date. "
+            "Write it as 2024-03-25 or 2024-03-25 14:30."
+        )
+
+    def _readings(self, numeric: re.Match[str]) -> dict[DateOrder, date]:
+        readings = {}
+        for order in self._orders:
+            parts = dict(zip(order, map(int, numeric.group(1, 3, 4)), strict=True))
+            if parts["y"] < 100:
+                parts["y"] += 1900 if parts["y"] >= 69 else 2000
+            with suppress(ValueError):
+                readings[order] = date(parts["y"], parts["m"], parts["d"])
+        return readings
+
+
+def is_date(value: str) -> bool:
+    """Whether it is a full date in any order of day and month."""
+    try:
+        Dates([], None).read(value, "")
+    except JournalError as error:
+        return isinstance(error, AmbiguousDates)
+    return True
+
+
+def _moment(value: str) -> datetime | None:
+    if len(value) > _LONGEST:
+        return None
+    try:
+        moment = _parse(value)
+        moment.utcoffset()  # raises for an offset of more than a day
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment.year in YEARS else None
+
+
+def _parse(value: str) -> datetime:
+    if unix := _UNIX_TIME.fullmatch(value):
+        return datetime.fromtimestamp(int(unix[1]), UTC)
+    if _SPREADSHEET_DAYS.fullmatch(value):
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(value) * 86_400))
+    with suppress(ValueError):
+        return datetime.fromisoformat(value)
+    value = _CHINESE_DAY.sub(r"\1-\2-\3 ", _CHINESE_WEEKDAY.sub(" ", value))
+    value = _CHINESE_HALF.sub(lambda m: m[2] + (" AM" if m[1] == "上" else " PM"), value)
+    value = _NAMED_OFFSET.sub("", value)  # dateutil reads GMT+8 as eight hours behind
+    # dateutil fills in what is missing, so two different defaults expose a partial date.
+    one, other = (parser.parse(value, default=day, tzinfos=_offset) for day in _DEFAULTS)
+    if one != other or not re.search(r"\d{4}|[A-Za-z]{3}", value):
+        raise ValueError("partial date")
+    return one.replace(tzinfo=UTC) if one.utcoffset() == timedelta() else one
+
+
+def _offset(name: str | None, seconds: int | None) -> int | None:
+    """A name such as CST stands for several zones, so it is taken for the user's own."""
+    return seconds

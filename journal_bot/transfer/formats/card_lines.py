@@ -1,0 +1,66 @@
+"""`.jsonl`: one saved card a line, with the entry that it came from."""
+
+import json
+from typing import TextIO
+
+from pydantic import ConfigDict
+
+from journal_bot.errors import JournalError
+from journal_bot.models import MAX_ENTRY_LENGTH, CardFields
+from journal_bot.store import OLDEST_FIRST, Journal
+from journal_bot.texts import transfer as texts
+from journal_bot.transfer.dates import Dates
+from journal_bot.transfer.items import Found, Item, Options, refuse_too_many, shaped
+
+
+class _Line(CardFields):
+    model_config = ConfigDict(
+        coerce_numbers_to_str=True, str_strip_whitespace=True, str_max_length=MAX_ENTRY_LENGTH
+    )
+
+    written_at: str | None = None
+
+
+def read(text: str, options: Options) -> Found:
+    # Not `splitlines`, which also cuts at characters that JSON allows inside a string.
+    lines = [(f"Line {n}", line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    refuse_too_many(len(lines))
+    records = [(where, *_record(line, where)) for where, line in lines]
+    dates = Dates((line.written_at or "" for _, _, line in records), options.date_order)
+    found = Found(texts.CARD_LINES)
+    for where, entry, line in records:
+        fields = {name: value or None for name, value in line.fields().items()}
+        at = dates.read(line.written_at, where) if line.written_at else None
+        found.add(
+            Item(
+                # The entry of a voice note that was never written out has no words of its own.
+                entry.strip() or next(filter(None, [line.decision, *fields.values()]), ""),
+                at,
+                key=None if at else json.dumps([entry, fields]),
+                card=CardFields(**fields) if any(fields.values()) else None,
+            )
+        )
+    return found
+
+
+def _record(line: str, where: str) -> tuple[str, _Line]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        raise JournalError(f"{where} is not JSON. Each line holds one whole card.") from None
+    card = shaped(_Line, record, where)
+    if not isinstance(entry := record.get("entry"), str):
+        raise JournalError(f'{where} has no "entry", the text that the card is about.')
+    return entry, card
+
+
+def write(journal: Journal, out: TextIO) -> None:
+    has_card = "id IN (SELECT id FROM cards WHERE state = 'saved')"
+    for entry in journal.entries.each(has_card, order=OLDEST_FIRST):
+        if card := journal.cards.get(entry.id):
+            line = {
+                "entry": entry.text,
+                **card.fields(),
+                "written_at": entry.written_at.isoformat(),
+            }
+            out.write(json.dumps(line, ensure_ascii=False) + "\n")
