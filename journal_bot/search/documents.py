@@ -11,7 +11,7 @@ from journal_bot.models import CARD_FIELDS
 
 # `Card.reminds`, in SQL.
 REMINDS = "(c.state = 'saved' AND (c.lesson != '' OR c.action != ''))"
-_PASSAGE_BYTES = 400  # about ninety tokens, in English or Chinese
+PASSAGE_BYTES = 400  # about ninety tokens, in English or Chinese
 _SENTENCE = re.compile(r".{1,120}?(?:[.!?;]\s|[。！？；\n]|$)|.{1,120}\s|.{1,120}", re.DOTALL)
 
 _SELECT = f"""
@@ -85,11 +85,13 @@ def count_documents(db: Database, user_id: int) -> tuple[int, int]:
     return entries, lessons
 
 
-def passages(text: str) -> list[str]:
-    """The text in runs of whole sentences, each short enough for the embedder to take in."""
+def passages(text: str, size: int) -> list[str]:
+    """The text in runs of whole sentences, of about `size` bytes, unless it is one passage."""
+    if len(text.encode()) <= PASSAGE_BYTES:
+        size = PASSAGE_BYTES
     found = [""]
     for sentence in _SENTENCE.findall(text):
-        if len((found[-1] + sentence).encode()) > _PASSAGE_BYTES:
+        if len((found[-1] + sentence).encode()) > size:
             found.append("")
         found[-1] += sentence
     return [passage.strip() for passage in found if passage.strip()]

@@ -19,6 +19,7 @@ _NEIGHBOURS = 15
 _SMALL_TALK_PENALTY = 0.2
 # Scores are rescaled so that unrelated pairs have this median, and one in 200 is above zero.
 _UNRELATED_MEDIAN = -0.4
+_UNTRIED_MARGIN = 0.02  # the thresholds were chosen with the local model; others err toward silence
 
 
 @dataclass(frozen=True)
@@ -114,8 +115,9 @@ def fit_priors(
     )
     median, high = np.quantile(scores[unrelated], [0.5, 0.995])
     scale = _UNRELATED_MEDIAN / min(median - high, -0.01)
+    offset = high if axes else high + _UNTRIED_MARGIN / scale
     usual = np.median(_crowding(decisions, priors.cards))
-    return replace(priors, calibration=np.array([scale, high, usual], np.float32))
+    return replace(priors, calibration=np.array([scale, offset, usual], np.float32))
 
 
 def _crowding(directions: Vectors, background: Vectors) -> Vectors:

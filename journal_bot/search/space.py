@@ -1,6 +1,7 @@
 """Turns entries and queries into vectors whose dot product says how well they fit."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from journal_bot import embedder
 from journal_bot.capture import without_bookkeeping
 from journal_bot.embedder.vectors import Vectors, unit
 from journal_bot.errors import JournalError
-from journal_bot.search.documents import Document, passages
+from journal_bot.search.documents import PASSAGE_BYTES, Document, passages
 from journal_bot.search.priors import Priors, fit_priors, read_themes
 from journal_bot.settings import Settings, cache_dir
 from journal_bot.shipped import DATA
@@ -22,8 +23,12 @@ BACKGROUND_SAMPLE = DATA / "search" / "background.jsonl"
 EVERYDAY_SAMPLE = DATA / "search" / "everyday.txt"
 
 _QUERY_PASSAGES = 4
-# Each further vector is a further chance of a false match, so it starts a little behind.
-_HANDICAP = 0.03
+_DETAIL_BYTES = 120  # of a long entry; in a full passage, the last sentence would be drowned
+
+
+def _handicap(vectors: int) -> float:
+    """Each further vector of a text is a further chance of a false match."""
+    return 0.03 * math.log(vectors)
 
 
 def space_name(settings: Settings) -> str:
@@ -55,11 +60,11 @@ class Space:
 
     def of_query(self, text: str) -> Placed:
         """A vector for each passage; of a long text, for a few from its start to its end."""
-        parts = self._passages(text) or ["…"]
+        parts = self._passages(text, PASSAGE_BYTES) or ["…"]
         chosen = np.linspace(0, len(parts) - 1, min(len(parts), _QUERY_PASSAGES))
         directions = self._directions([parts[round(at)] for at in chosen])
         vectors = self._priors.as_queries(directions)
-        vectors[:, -1] -= _HANDICAP * (len(vectors) > 1)
+        vectors[:, -1] -= _handicap(len(vectors))
         return Placed(vectors, unit(directions.sum(axis=0)), self._priors.familiarity(directions))
 
     def of_document(self, document: Document) -> Vectors:
@@ -79,12 +84,12 @@ class Space:
         each_view = unit(np.stack([np.sum([direction[p] for p in view], axis=0) for view in views]))
         whole = unit(each_view.sum(axis=0))
         parts = [direction[passage] + whole / 2 for passage in dict.fromkeys(details)]
-        handicaps = np.array([0] + [_HANDICAP] * len(parts), np.float32)
+        handicaps = np.array([0] + [_handicap(1 + len(parts))] * len(parts), np.float32)
         return self._priors.as_documents(unit(np.stack([whole, *parts])), handicaps)
 
-    def _passages(self, text: str) -> list[str]:
+    def _passages(self, text: str, size: int = _DETAIL_BYTES) -> list[str]:
         # Before it is cut up, so that no phone number or key is cut in two and missed.
-        return passages(self._model.as_sent(text))
+        return passages(self._model.as_sent(text), size)
 
     def _directions(self, texts: Sequence[str]) -> Vectors:
         embedded = self._model.embed(texts)
