@@ -12,6 +12,7 @@ from journal_bot.clock import Clock, system_clock
 from journal_bot.errors import JournalError
 from journal_bot.models import Job, User
 from journal_bot.settings import Settings
+from journal_bot.store import snapshots
 from journal_bot.store.journal import Journal
 from journal_bot.store.migrations import migrations
 from journal_bot.store.table import Table
@@ -31,6 +32,16 @@ def connect(path: Path) -> Database:
 def is_from_newer_version(db: Database) -> bool:
     known = {migration.name for migration in migrations.pending(Database(memory=True))}
     return any(migration.name not in known for migration in migrations.applied(db))
+
+
+def refuse_if_newer(db: Database, path: Path) -> None:
+    if is_from_newer_version(db):
+        raise JournalError(f"{path} is from a newer journal-bot. Upgrade to open it.")
+
+
+def is_damage(error: BaseException) -> bool:
+    """SQLite reports a corrupt file, and nothing else, with the bare class."""
+    return type(error) is sqlite3.DatabaseError
 
 
 def is_storage_trouble(error: BaseException) -> bool:
@@ -59,9 +70,12 @@ class Store:
                 settings.data_dir.chmod(0o700)
             if not self.path.exists():
                 self.path.touch(mode=0o600)
-            self.db = connect(self.path)
-            self._migrate()
+            self._open()
         except (OSError, sqlite3.DatabaseError) as error:
+            if is_damage(error):
+                raise JournalError(
+                    f"{self.path} is damaged: {error}. `journal-bot restore` lists the backups."
+                ) from None
             reason = error.strerror if isinstance(error, OSError) else error
             raise JournalError(
                 f"Cannot use the data directory {settings.data_dir}: {reason}. "
@@ -70,15 +84,25 @@ class Store:
         self.users = Table(self.db, "users", User)
         self.jobs = Table(self.db, "jobs", Job)
 
-    def _migrate(self) -> None:
-        if is_from_newer_version(self.db):
-            raise JournalError(f"{self.path} is from a newer journal-bot. Upgrade to open it.")
-        if not migrations.pending(self.db):
-            return
-        from filelock import FileLock
+    def _open(self) -> None:
+        # Closing a connection that may write folds a leftover log into the file.
+        if self.path.with_name(f"{DATABASE_FILE}-wal").exists():
+            with snapshots.open_to_read(self.path) as reader:
+                refuse_if_newer(Database(reader, execute_plugins=False), self.path)
+        self.db = connect(self.path)
+        try:
+            refuse_if_newer(self.db, self.path)
+            if migrations.pending(self.db):
+                self._migrate()
+        except BaseException:
+            self.db.close()
+            raise
 
-        # Two first starts at once would otherwise both try to switch the journal mode.
-        with FileLock(self.settings.data_dir / "migrate.lock"):
+    def _migrate(self) -> None:
+        # The lock also keeps two first starts from both trying to switch the journal mode.
+        with snapshots.lock(self.settings):
+            if migrations.applied(self.db) and migrations.pending(self.db):
+                snapshots.take(self.db.conn, self.settings, "before-upgrade", self.clock())
             self.db.execute("PRAGMA journal_mode = WAL")
             with self.transaction():
                 migrations.apply(self.db)
