@@ -28,7 +28,7 @@ _DETAIL_BYTES = 120  # of a long entry; in a full passage, the last sentence wou
 
 def _handicap(vectors: int) -> float:
     """Each further vector of a text is a further chance of a false match."""
-    return 0.03 * math.log(vectors)
+    return 0.03 * math.log(min(vectors, 12))
 
 
 def space_name(settings: Settings) -> str:
