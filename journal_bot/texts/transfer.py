@@ -1,5 +1,6 @@
 """Import and export."""
 
+from datetime import date
 from typing import Literal
 
 from journal_bot.texts import Text
@@ -74,17 +75,15 @@ SKIPPED: dict[str, Text] = {
 IMPORT = Text("Import", "导入")
 KEEP_AS_FILE = Text("Just keep the file", "只保留文件")
 KEPT_AS_FILE = Text("Kept as a file. Nothing was imported.", "已作为文件保留，没有导入。")
-IMPORTING = Text("Importing…", "正在导入…")
 WHICH_DATE = Text(
     "I can import this file, but which day is {value}?", "这个文件可以导入，但 {value} 是哪一天？"
 )
-FULL_DATE = Text("{day} {month_name} {year}", "{year}年{month}月{day}日")
 CANNOT_IMPORT = Text(
     "I kept the file, but cannot import it. {reason}", "文件已保留，但无法导入。{reason}"
 )
-OPTIONS_ARE_FOR_THE_COMMAND = Text(
-    "Options go with `journal-bot import`, on the machine that I run on.",
-    "这些选项要在我运行的机器上配合 `journal-bot import` 使用。",
+THE_COMMAND_DOES_MORE = Text(
+    "`journal-bot import`, on the machine that I run on, takes options and larger files.",
+    "在我运行的机器上，`journal-bot import` 可以加选项，也能导入更大的文件。",
 )
 
 WHICH_EXPORT = Text("Which form would you like?", "想导出成哪种格式？")
@@ -111,6 +110,7 @@ EXPORT_CAPTIONS = {
 }
 OTHER_FORMS = Text("Other forms:", "其他格式：")
 NOTHING_TO_EXPORT = Text("There is nothing to export yet.", "还没有可导出的内容。")
+NO_CARDS_TO_EXPORT = Text("You have saved no cards yet.", "你还没有保存过卡片。")
 WITHOUT_ATTACHMENTS = Text(
     "With its attachments it is over Telegram's 50 MB, so they are left out. "
     "`journal-bot export --format zip` has no such limit.",
@@ -124,6 +124,7 @@ TOO_BIG_TO_SEND = Text(
 
 # The Markdown export
 JOURNAL_TITLE = Text("Decision journal", "决策日记")
+ENTRY = Text("Entry {id}", "记录 {id}")
 SURE = Text("{percent} sure", "{percent} 把握")
 DECIDED = Text("decided {day}", "决定于 {day}")
 DUE = Text("check on {day}", "{day} 回看")
@@ -134,3 +135,7 @@ CARD_STATES = {
     "archived": Text("Archived card", "已归档的卡片"),
     "merged": Text("Card, merged into entry {id}", "卡片，已并入记录 {id}"),
 }
+
+
+def full_date(day: date) -> Text:
+    return Text(f"{day.day} {day:%B %Y}", f"{day.year}年{day.month}月{day.day}日")

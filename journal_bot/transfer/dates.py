@@ -9,6 +9,7 @@ from typing import get_args
 from dateutil import parser
 
 from journal_bot.errors import JournalError
+from journal_bot.texts.transfer import full_date
 from journal_bot.transfer.items import DateOrder
 from journal_bot.words import clip
 
@@ -30,7 +31,7 @@ _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 class AmbiguousDates(JournalError):
     def __init__(self, where: str, value: str, readings: dict[DateOrder, date]) -> None:
         self.value, self.readings = value, readings
-        days = " or ".join(f"{day.day} {day:%B %Y}" for day in readings.values())
+        days = " or ".join(full_date(day).en for day in readings.values())
         options = " or ".join(f"--date-order {order}" for order in readings)
         super().__init__(
             f"{where}: {value} could be {days}, and no other date in the file shows whether "

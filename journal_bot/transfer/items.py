@@ -1,7 +1,7 @@
 """What every format's reader is given, and what it gives back."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, TypeVar
@@ -12,6 +12,7 @@ from journal_bot.errors import JournalError
 from journal_bot.models import CardFields
 from journal_bot.texts import Text
 from journal_bot.texts import transfer as texts
+from journal_bot.words import clip
 
 MAX_ENTRIES = 500_000
 
@@ -67,6 +68,24 @@ class Found:
 def refuse_too_many(entries: int) -> None:
     if entries > MAX_ENTRIES:
         raise JournalError(f"One import takes up to {MAX_ENTRIES:,} entries. Import it in parts.")
+
+
+def choose(names: Collection[str], given: str | None, option: str, why: str) -> str:
+    """The name that an option picks. Without one, the error says `why` it is needed."""
+    if given in names:
+        return str(given)
+    for name in names:
+        if given and name.casefold() == given.casefold():
+            return name
+    problem = f"The file has no {given!r}." if given else why
+    listed = clip(", ".join(map(repr, sorted(names))), 400)
+    raise JournalError(f"{problem} Give {option} one of: {listed}.")
+
+
+def has_entries_with(data: Any, key: str) -> bool:
+    """Whether JSON has a list of `entries`, and they have that key."""
+    entries = data.get("entries") if isinstance(data, dict) else None
+    return isinstance(entries, list) and any(isinstance(e, dict) and key in e for e in entries)
 
 
 def shaped(shape: type[Shape], value: Any, where: str) -> Shape:

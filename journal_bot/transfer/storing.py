@@ -2,54 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import date, datetime
-from pathlib import Path, PurePosixPath
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import TypeVar
 
-from journal_bot.models import Attachment, Entry, Note, Reminder, Revision
+from journal_bot.models import Attachment, Note, Reminder, Revision
 from journal_bot.store import Journal, Store
 from journal_bot.store.table import Table
-from journal_bot.texts import Text
-from journal_bot.texts import transfer as texts
 from journal_bot.transfer.contents import Contents
+from journal_bot.transfer.matching import already_there, select
+from journal_bot.transfer.summary import Summary
 
 Part = TypeVar("Part", Note, Revision, Reminder, Attachment)
-
-
-@dataclass
-class Summary:
-    format: Text
-    entries: int
-    cards: int
-    outcomes: int  # of entries that were already there
-    files: int
-    open: int
-    days: tuple[date, date] | None
-    skipped: dict[str, int]
-    remarks: list[Text]
-
-    @property
-    def adds_anything(self) -> bool:
-        return bool(self.entries or self.cards or self.outcomes)
-
-    def lines(self, done: bool) -> list[Text]:
-        if not self.adds_anything:
-            lines = [texts.NOTHING_NEW(format=self.format)]
-        else:
-            headline = texts.IMPORTED if done else texts.WOULD_IMPORT
-            lines = [headline(n=self.entries, format=self.format)]
-        if self.days:
-            first, last = map(str, self.days)
-            lines.append(texts.ON_DAY(day=first) if first == last else texts.DAYS(a=first, b=last))
-        counted = [
-            (texts.CARDS, self.cards),
-            (texts.FILES, self.files),
-            (texts.OUTCOMES, self.outcomes),
-            (texts.FOR_REVIEW, self.open),
-            *((texts.SKIPPED[reason], count) for reason, count in self.skipped.items()),
-        ]
-        return [*lines, *(text(n=count) for text, count in counted if count), *self.remarks]
 
 
 class Addition:
@@ -57,23 +20,35 @@ class Addition:
 
     def __init__(self, journal: Journal, contents: Contents) -> None:
         self._journal, self._contents = journal, contents
-        self._ids = _already_there(journal, contents)  # the file's ids, as the journal's
+        self._ids = already_there(journal, contents)  # the file's ids, as the journal's
         self._entries = [entry for entry in contents.entries if entry.id not in self._ids]
         self._new = {entry.id for entry in self._entries}
-        self._carded = {id for (id,) in _select(journal, "id FROM cards")}
-        # An entry that is already there stays as it is, but gains a card or an outcome it lacks.
+        self._carded = {id for (id,) in select(journal, "id FROM cards")}
+        # An entry that is already there stays as it is, but gains what it lacks of these three.
         self._cards = [
             card
             for card in contents.cards
             if card.id in self._new
             or (card.state != "draft" and self._ids[card.id] not in self._carded)
         ]
-        undecided = {id for (id,) in _select(journal, "id FROM entries", "outcome IS NULL")}
+        undecided = {id for (id,) in select(journal, "id FROM entries", "outcome IS NULL")}
         self._outcomes = {
             self._ids[entry.id]: entry.outcome
             for entry in contents.entries
             if entry.outcome and self._ids.get(entry.id) in undecided
         }
+        self._refills = list(self._lost_files())
+
+    def _lost_files(self) -> Iterator[tuple[Attachment, Path]]:
+        """Attachments that were restored from JSON alone, each with its file from an archive."""
+        lost = defaultdict[tuple[int | None, str], list[Attachment]](list)
+        for bare in self._journal.attachments.each("path IS NULL AND file_id IS NULL"):
+            lost[bare.entry_id, bare.kind].append(bare)
+        for file in self._contents.attachments:
+            waiting = lost[self._ids.get(file.entry_id), file.kind]
+            row = waiting.pop(0) if waiting else None
+            if row and file.id in self._contents.files:
+                yield row, self._contents.files[file.id]
 
     def summary(self) -> Summary:
         contents, found = self._contents, self._contents.found
@@ -84,7 +59,7 @@ class Addition:
             entries=len(self._entries),
             cards=len(self._cards),
             outcomes=len(self._outcomes),
-            files=sum(file.id in contents.files for file in files),
+            files=sum(file.id in contents.files for file in files) + len(self._refills),
             open=sum(entry.status == "open" for entry in self._entries),
             days=(min(days), max(days)) if days else None,
             skipped={"present": len(contents.entries) - len(self._entries), **found.skipped},
@@ -136,14 +111,17 @@ class Addition:
         kept = [file for file in contents.attachments if file.entry_id in self._new]
         unpacked = [contents.files.get(file.id) for file in kept]
         for file, source in zip(self._renumbered(kept, journal.attachments), unpacked, strict=True):
-            file.path = None
-            if source:
-                name = f"{file.id}{source.suffix}"
-                file.path = str(PurePosixPath("attachments", str(journal.user.id), name))
-                target = journal.settings.data_dir / file.path
-                target.parent.mkdir(parents=True, exist_ok=True)
-                placed.append(source.replace(target))
+            file.path = self._place(file, source, placed) if source else None
         journal.attachments.add_all(kept)
+        for file, source in self._refills:
+            journal.attachments.update(file, path=self._place(file, source, placed))
+
+    def _place(self, file: Attachment, unpacked: Path, placed: list[Path]) -> str:
+        path = f"attachments/{self._journal.user.id}/{file.id}{unpacked.suffix}"
+        target = self._journal.settings.data_dir / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        placed.append(unpacked.replace(target))
+        return path
 
     def _renumbered(self, rows: list[Part], table: Table[Part]) -> list[Part]:
         kept = [row for row in rows if row.entry_id in self._new]
@@ -169,61 +147,3 @@ def add(store: Store, user_id: int, contents: Contents) -> Summary:
             file.unlink(missing_ok=True)
         raise
     return summary
-
-
-def _already_there(journal: Journal, contents: Contents) -> dict[int, int]:
-    """Pairs entries of the file with the journal's, one to one, so that twins stay twins."""
-    imported = dict(_select(journal, "fingerprint, id FROM entries", "fingerprint IS NOT NULL"))
-    same = {
-        e.id: imported.pop(e.fingerprint) for e in contents.entries if e.fingerprint in imported
-    }
-    if len(same) == len(contents.entries):
-        return same
-
-    # What was written here has no fingerprint. It is known by its time and any wording it has had.
-    taken = set(same.values())
-    ours = _earlier_texts(journal.revisions.each("\"of\" = 'entry'"))
-    theirs = _earlier_texts(iter(contents.revisions))
-    by_wording, by_id = defaultdict[int, list[int]](list), {}
-    for id, at, text in _select(journal, "id, written_at, text FROM entries", "1 ORDER BY id DESC"):
-        moment = datetime.fromisoformat(at).timestamp()
-        by_id[id] = moment
-        for wording in (text, *ours.get(id, ())):
-            by_wording[hash((moment, wording.strip()))].append(id)
-    for entry in contents.entries:
-        if entry.id in same:
-            continue
-        moment = entry.written_at.timestamp()
-        for wording in (entry.text, *theirs.get(entry.id, ())):
-            candidates = by_wording.get(hash((moment, wording.strip())), [])
-            while candidates and candidates[-1] in taken:
-                candidates.pop()
-            if candidates:
-                same[entry.id] = candidates[-1]
-                break
-        else:
-            free = by_id.get(entry.id) == moment and entry.id not in taken
-            if not (free and _was_continued(journal, entry)):
-                continue
-            same[entry.id] = entry.id
-        taken.add(same[entry.id])
-    return same
-
-
-def _earlier_texts(revisions: Iterator[Revision]) -> dict[int, list[str]]:
-    earlier = defaultdict(list)
-    for revision in revisions:
-        if revision.of == "entry":
-            earlier[revision.entry_id].append(revision.content["text"])
-    return earlier
-
-
-def _was_continued(journal: Journal, entry: Entry) -> bool:
-    """Adding to an entry leaves no revision, so an earlier export has only its beginning."""
-    here = None if entry.fingerprint else journal.entries.get(entry.id)
-    return bool(here and here.text.startswith(entry.text))
-
-
-def _select(journal: Journal, what: str, condition: str = "1") -> Iterator[Any]:
-    """Bare columns: building a model for every row would hold the lock several times as long."""
-    return journal.db.execute(f"SELECT {what} WHERE user_id = ? AND {condition}", [journal.user.id])

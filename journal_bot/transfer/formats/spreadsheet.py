@@ -1,0 +1,97 @@
+"""A plain CSV: read for its dates and texts, and written with a column for everything."""
+
+import csv
+import re
+from typing import TextIO
+
+from journal_bot.errors import JournalError
+from journal_bot.models import CARD_FIELDS
+from journal_bot.store import OLDEST_FIRST, Journal
+from journal_bot.texts import transfer as texts
+from journal_bot.transfer.dates import Dates, is_date
+from journal_bot.transfer.items import Found, Item, Options, refuse_too_many
+from journal_bot.transfer.sheets import Sheet, openings
+from journal_bot.words import clip
+
+_COLUMNS = {
+    "date": (
+        *("written at", "date", "datetime", "timestamp", "created at", "created", "entry date"),
+        *("day", "when", "日期", "创建时间", "time", "时间"),
+    ),
+    "time": ("time", "时间"),
+    "text": (
+        *("text", "entry", "content", "body", "decision", "note", "notes", "message"),
+        *("description", "内容", "正文", "文字", "文本", "记录", "决定", "日记", "备注"),
+    ),
+    "title": ("title", "标题"),
+    "tags": ("tags", "tag", "标签"),
+}
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+_TAG_GAP = re.compile(r"[,;，；、|]|\s+(?=#)")
+
+
+def find(text: str) -> Sheet | None:
+    return Sheet.find(text, _COLUMNS, ("date", "text")) or _two_columns(text)
+
+
+def _two_columns(text: str) -> Sheet | None:
+    """A date and a text need no header, or can have any."""
+    for separator, top in openings(text):
+        for line, cells in top:
+            dated = [at for at, cell in enumerate(cells) if is_date(cell)]
+            if len(cells) != 2 or len(dated) != 1:
+                continue
+            columns = {"date": dated[0], "text": 1 - dated[0]}
+            if not any(map(str.isalpha, cells[columns["text"]])):
+                break
+            # A row above that has figures for a date is a faulty row, and no title or header.
+            above = [n for n, row in top if len(row) == 2 and re.search(r"\d", row[dated[0]])]
+            return Sheet(text, separator, ["date", "text"], min([line, *above]) - 1, columns)
+    return None
+
+
+def read(sheet: Sheet, options: Options) -> Found:
+    if sheet.columns.get("time") == sheet.columns["date"]:
+        del sheet.columns["time"]
+    refuse_too_many(sum(1 for _ in sheet.records()))
+    dates = Dates((row["date"] for _, row in sheet.records()), options.date_order)
+    found = Found(texts.TABLE)
+    for where, row in sheet.records():
+        text = "\n".join(_unguarded(row[name]) for name in ("title", "text") if row.get(name))
+        if not text:
+            found.skip("empty")
+        elif not row["date"]:
+            raise JournalError(f"{where} has a text but no date. Give it one, or remove the row.")
+        else:
+            at = dates.read(f"{row['date']} {row.get('time', '')}", where)
+            found.add(Item(text, at, tags=_TAG_GAP.split(_unguarded(row.get("tags", "")))))
+    if others := sheet.left_out():
+        found.remarks.append(texts.COLUMNS_LEFT_OUT(names=clip(", ".join(others), 300)))
+    return found
+
+
+def write(journal: Journal, out: TextIO) -> None:
+    out.write("\ufeff")  # without it, Excel takes Chinese for another encoding
+    # Every cell is quoted, so that a spreadsheet set to semicolons finds no formula inside one.
+    rows = csv.writer(out, quoting=csv.QUOTE_ALL)
+    own = ("decided_on", "due_on", "confidence", "forecast", "outcome", "status")
+    of_card = (*CARD_FIELDS, "unless", "verdict")
+    rows.writerow(["id", "written_at", "text", "tags", *own, "notes", "card", *of_card])
+    for entry in journal.entries.each(order=OLDEST_FIRST):
+        card = journal.cards.first("id = ? AND state != 'draft'", entry.id)
+        cells = [
+            *(entry.id, entry.written_at.isoformat(" "), entry.text, ", ".join(entry.tags)),
+            *(getattr(entry, name) for name in own),
+            "\n".join(note.text for note in journal.notes_on(entry.id)),
+            *(card and getattr(card, name) for name in ("state", *of_card)),
+        ]
+        rows.writerow(_guarded(cell) if isinstance(cell, str) else cell for cell in cells)
+
+
+def _guarded(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
