@@ -1,0 +1,73 @@
+"""/stats, /patterns and /report."""
+
+from journal_bot.conversations.chat import Chat
+from journal_bot.conversations.common.browsing import number_buttons
+from journal_bot.conversations.routes import Finish, Routes, Work
+from journal_bot.insights import files, wording
+from journal_bot.insights.stats import stats, tag_named
+from journal_bot.texts import insights as texts
+
+routes = Routes()
+_LANE = "insights"
+_LARGEST_TELEGRAM_FILE = 50_000_000
+
+
+@routes.command("stats")
+def show_stats(chat: Chat, argument: str) -> None:
+    numbers = stats(chat.journal, tag_named(argument))
+    summary = wording.of_stats(chat.journal, numbers)
+    chat.say(summary.text, headings=summary.headings, about=summary.about)
+    if numbers.calibration.is_telling and chat.channel != "terminal":
+        chat.later("chart", _LANE, summary.about, tag=numbers.tag)
+
+
+@routes.job("chart")
+async def draw_chart(work: Work) -> Finish:
+    tag = work.job.payload["tag"]
+    path = files.outgoing(work.journal, f"calibration-{work.job.id}.png")
+    async with work.typing():
+        await files.make("chart", work.journal, path, tag)
+
+    def finish(chat: Chat) -> None:
+        chat.say(
+            tag and f"#{tag}",
+            texts.CHART_KEY,
+            file=path.relative_to(work.data_dir).as_posix(),
+            file_kind="photo",
+            temporary_file=True,
+            about=work.job.about,
+        )
+
+    return finish
+
+
+@routes.command("patterns")
+def show_patterns(chat: Chat, _: str) -> None:
+    summary = wording.of_habits(chat.journal)
+    buttons = number_buttons(chat, "show", summary.lesson_ids)
+    chat.say(summary.text, headings=summary.headings, about=summary.about, buttons=buttons)
+
+
+@routes.command("report")
+def ask_for_report(chat: Chat, _: str) -> None:
+    chat.later("report", _LANE)
+
+
+@routes.job("report")
+async def write_report(work: Work) -> Finish:
+    path = files.outgoing(work.journal, f"journal-{work.journal.today}-{work.job.id}.html")
+    async with work.typing():
+        await files.make("report", work.journal, path)
+
+    def finish(chat: Chat) -> None:
+        is_sent = chat.channel != "terminal"
+        if not path.exists():
+            chat.later("report", _LANE)  # again, without what was forgotten meanwhile
+        elif is_sent and path.stat().st_size > _LARGEST_TELEGRAM_FILE:
+            path.unlink()
+            chat.say(texts.REPORT_TOO_BIG)
+        else:
+            file = path.relative_to(work.data_dir).as_posix()
+            chat.say(texts.REPORT_READY, file=file, file_kind="document", temporary_file=is_sent)
+
+    return finish

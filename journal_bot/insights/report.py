@@ -1,0 +1,122 @@
+"""The whole journal as one HTML file. It is complete without its script, which adds search."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import date
+from hashlib import sha256
+from typing import IO, Any, NamedTuple
+
+import jinja2
+
+from journal_bot.insights import wording
+from journal_bot.insights.calibration import Calibration
+from journal_bot.insights.habits import habits
+from journal_bot.insights.stats import stats
+from journal_bot.models import Card, Entry, Note
+from journal_bot.shipped import DATA
+from journal_bot.store import Journal
+from journal_bot.texts import Text, cards, insights, recording, render, reviewing
+from journal_bot.words import clip
+
+_FOLDER = DATA / "report"
+_SHOWN = "status != 'question'"
+_MONTHS = f"""
+SELECT substr(decided_on, 1, 7), count(*) FROM entries WHERE user_id = ? AND {_SHOWN}
+GROUP BY 1 ORDER BY 1 DESC
+"""
+_UNFOLDED_ENTRIES = 12  # older months start folded, which keeps a long journal quick to open
+
+
+class Month(NamedTuple):
+    key: str  # as 2027-01
+    name: Text
+    size: int
+    unfolded: bool
+
+
+class Item(NamedTuple):
+    entry: Entry
+    card: Card | None
+    notes: list[Note]
+    files: int
+
+
+def write(journal: Journal, file: IO[bytes]) -> None:
+    """A month at a time, so that the journal's text is never all in memory."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: _in_words(journal, value),
+    )
+    environment.filters |= {"clip": clip, "stated": wording.stated}
+    environment.globals |= {
+        "texts": insights,
+        "page": insights.PAGE,
+        "cards": cards,
+        "recording": recording,
+        "reviewing": reviewing,
+        "wording": wording,
+        "journal": journal,
+    }
+    environment.get_template("page.html").stream(_contents(journal)).dump(file, "utf-8")
+
+
+def _in_words(journal: Journal, value: Any) -> Any:
+    is_wording = isinstance(value, Text | date)
+    return render(value, journal.language, journal.today) if is_wording else value
+
+
+def _contents(journal: Journal) -> dict[str, Any]:
+    style, script = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", "search.js"))
+    numbers, months = stats(journal), list(_months(journal))
+    return {
+        "style": style,
+        "script": script,
+        "policy": f"default-src 'none'; img-src data:; style-src {_digest(style)}; "
+        f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'",
+        "stats": numbers,
+        "charts": _charts(journal, numbers.calibration),
+        "habits": habits(journal),
+        "months": {month.key: month for month in months},
+        "years": list(dict.fromkeys(month.key[:4] for month in months)),
+        "items_of": _items_by_month(journal),
+    }
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+
+
+def _charts(journal: Journal, calibration: Calibration) -> list[str]:
+    """The addresses of the light and the dark chart."""
+    if not calibration.is_telling:
+        return []
+    from journal_bot.insights.chart import DARK, LIGHT, as_svg
+
+    pictures = (as_svg(calibration, journal.language, colours) for colours in (LIGHT, DARK))
+    return [f"data:image/svg+xml;base64,{b64encode(picture).decode()}" for picture in pictures]
+
+
+def _months(journal: Journal) -> Iterator[Month]:
+    newer = 0
+    for key, size in journal.db.execute(_MONTHS, [journal.user.id]):
+        year, number = map(int, key.split("-"))
+        name = insights.PAGE["month"](month=insights.MONTHS[number - 1], number=number, year=year)
+        yield Month(key, name, size, newer < _UNFOLDED_ENTRIES)
+        newer += size
+
+
+def _items_by_month(journal: Journal) -> Callable[[Month], Iterator[Item]]:
+    files = Counter(attachment.entry_id for attachment in journal.attachments.each())
+
+    def items(month: Month) -> Iterator[Item]:
+        in_month = f"{_SHOWN} AND substr(decided_on, 1, 7) = ?"
+        for entry in journal.entries.each(in_month, month.key, order="decided_on DESC, id DESC"):
+            card = journal.cards.first("id = ? AND state != 'draft'", entry.id)
+            yield Item(entry, card, journal.notes_on(entry.id), files[entry.id])
+
+    return items
