@@ -29,6 +29,9 @@ async def draw_chart(work: Work) -> Finish:
         await files.make("chart", work.journal, path, tag)
 
     def finish(chat: Chat) -> None:
+        if not path.exists():  # anyone's forgetting clears the folder
+            chat.later("chart", _LANE, work.job.about, tag=tag)
+            return
         chat.say(
             tag and f"#{tag}",
             texts.CHART_KEY,
