@@ -29,10 +29,13 @@ def checked(text: str) -> str:
 
 def compose(text: str, written_at: datetime, **more: Any) -> Entry:
     """An entry with what its text says about dates, confidence and tags. Not yet stored."""
-    reading = capture.read(text, written_at.date())
-    in_hindsight = reading.confidence is not None and not reading.due_on and tell(text)["actual"]
-    understood = vars(reading) | {"forecast": None if in_hindsight else reading.confidence}
-    return Entry(text=text, written_at=written_at, **(understood | more))
+    entry = Entry(
+        text=text, written_at=written_at, **vars(capture.read(text, written_at.date())) | more
+    )
+    if entry.confidence is not None and "forecast" not in more and is_own(entry):
+        in_hindsight = not entry.due_on and tell(text)["actual"]
+        entry.forecast = None if in_hindsight else entry.confidence
+    return entry
 
 
 def record(journal: Journal, text: str, at: datetime, **more: Any) -> Entry:
@@ -46,7 +49,7 @@ def follow_language(journal: Journal, text: str) -> None:
     if share is None:
         return
     # Until something is written, the share is a guess from the app's language.
-    if so_far is not None and journal.entries.first():
+    if so_far is not None and journal.entries.first("source = 'user'"):
         share = so_far + _WEIGHT_OF_ONE_MESSAGE * (share - so_far)
     if share != so_far:
         journal.update_user(chinese_share=round(share, 3))
@@ -82,13 +85,18 @@ def _reword(journal: Journal, entry: Entry, text: str, at: datetime) -> None:
 
 def correct(journal: Journal, entry: Entry, changes: dict[str, Any], at: datetime) -> None:
     """Change what was understood: `decided_on`, `due_on`, `confidence` or `tags`."""
-    if "confidence" in changes and not has_result(journal, entry):
+    if "confidence" in changes and is_own(entry) and not has_result(journal, entry):
         withdrawn = changes["confidence"] is None
         if withdrawn or at - entry.written_at <= _CORRECTION_WINDOW:
             changes = changes | {"forecast": changes["confidence"]}
     if "due_on" in changes:
         changes = changes | {"revisit_on": None, "prompted": False}
     journal.entries.update(entry, **changes)
+
+
+def is_own(entry: Entry) -> bool:
+    """Whether a confidence in it is the user's, and not that of an agent or a forward's sender."""
+    return entry.source != "agent" and not entry.origin
 
 
 def has_result(journal: Journal, entry: Entry) -> bool:
@@ -145,7 +153,9 @@ def split(journal: Journal, entry: Entry) -> list[Entry]:
     first, *others = capture.split_decisions(entry.text)
     # The words date from when they were written, so their confidences count as forecasts.
     revise(journal, entry, first, entry.written_at)
-    return [entry, *(journal.entries.add(compose(text, entry.written_at)) for text in others)]
+    alike = {"source": entry.source, "origin": entry.origin}
+    parts = [compose(text, entry.written_at, **alike) for text in others]
+    return [entry, *map(journal.entries.add, parts)]
 
 
 def remove(journal: Journal, entry: Entry) -> None:

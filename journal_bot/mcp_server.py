@@ -13,8 +13,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from journal_bot import agents, embedder, entries
-from journal_bot.background import in_own_thread, surviving
+from journal_bot import agents, entries
+from journal_bot.background import surviving
 from journal_bot.cards import keeping
 from journal_bot.errors import JournalError
 from journal_bot.llm import ChatModel
@@ -38,7 +38,6 @@ _TEXT_WIDTH = 600
 _LATEST_NOTES = 3
 # Well inside the minute after which clients tend to give up on a call.
 _SEARCH_WAIT_SECONDS = 20
-_EMBEDDED_AT_A_TIME = 8
 
 
 class Tools:
@@ -140,13 +139,9 @@ class Tools:
             yield self._store.journal()
 
     async def _prepare_search(self) -> None:
-        try:
-            await in_own_thread(lambda: embedder.prepare(self._store.settings, self._progress))
-        except JournalError as error:
-            self._progress(str(error))
-        with surviving("Indexing"):
-            while await self._recall.run(lambda search: search.catch_up(_EMBEDDED_AT_A_TIME)):
-                pass
+        await self._recall.fetch_embedder(self._progress)
+        await self._recall.catch_up(self._progress)
+        with surviving("Loading the search"):
             await self._recall.run(lambda search: search.warm_up())
 
 

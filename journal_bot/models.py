@@ -42,7 +42,7 @@ class User(Row):
     paused_until: date | None = None
     prompted_on: date | None = None
     prompts_ignored: int = 0
-    asked_for_city: bool = False
+    city_asked_at: datetime | None = None
     told: Json = {}  # notices that must not repeat, and the day each was given
 
 

@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from journal_bot import capture, entries
+from journal_bot import capture, embedder, entries
+from journal_bot.background import in_own_thread, surviving
 from journal_bot.cards import grounding
+from journal_bot.errors import JournalError
 from journal_bot.llm import ChatModel, excerpt, may_use_model
 from journal_bot.models import MAX_ENTRY_LENGTH, Card
 from journal_bot.search import Found, Hit, Search
@@ -19,6 +21,7 @@ from journal_bot.store import Journal, Store
 Result = TypeVar("Result")
 
 BEST = 4
+_EMBEDDED_AT_A_TIME = 8
 _COOL_DOWN = timedelta(days=3)
 _CITATION = re.compile(r"\[(\d{1,18})\]")
 
@@ -45,6 +48,25 @@ class Recall:
             return use(self._search)
 
         return await asyncio.wrap_future(self._thread.submit(in_thread))
+
+    async def fetch_embedder(self, progress: Callable[[str], None]) -> bool:
+        try:
+            await in_own_thread(lambda: embedder.prepare(self._settings, progress))
+        except JournalError as error:
+            progress(str(error))
+            return False
+        return True
+
+    async def catch_up(self, progress: Callable[[str], None]) -> None:
+        """Index what waits, a little at a time so that searches get their turn."""
+        with surviving("Indexing"):
+            before = None
+            while left := await self.run(lambda search: search.catch_up(_EMBEDDED_AT_A_TIME)):
+                if left == before:
+                    return
+                if left >= 100 and (before is None or left // 1000 != before // 1000):
+                    progress(f"Indexing: {left:,} entries to go")
+                before = left
 
     async def find(
         self, journal: Journal, text: str, *, tag: str | None = None, exclude: int | None = None

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 
 _HAN = re.compile(r"[\u3400-\u9fff]")
+_KANA = re.compile(r"[\u3041-\u30fa]")
 _LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
 
 
 def chinese_share(text: str) -> float | None:
     """How much of a text is Chinese, by words; None if it is too short to tell."""
     sample = text[:2000]
+    if _KANA.search(sample):
+        return None  # Japanese shares the characters, and is neither language
     chinese = len(_HAN.findall(sample)) / 1.5
     total = chinese + len(_LATIN_WORD.findall(sample))
     return chinese / total if total >= 2.5 else None

@@ -40,6 +40,7 @@ def test_clauses_are_sorted_by_their_cues(entry, parts):
     ("text", "source", "invented"),
     [
         ("3 weeks late", "expected two weeks, took 5 weeks", []),
+        ("A $100 fine", "fined £100", ["$100"]),
         ("Cost $2,000", "it cost 2k", []),
         ("多花了1500元", "预算三千五，花了5000", []),
         ("Took 9 weeks", "expected 2 weeks, took 5 weeks", ["9 weeks"]),

@@ -92,3 +92,11 @@ def test_once_a_quarter_a_stale_or_rejected_card_is_offered_for_a_clean_up(diary
     assert "Still worth keeping?" in finish_a_review()
     diary.tap("Archive")
     assert states(diary) == ["archived"]
+
+
+def test_once_a_month_the_review_names_the_top_patterns(diary):
+    diary.write("/note 1 pattern: Hidden costs")
+    assert "frequent patterns" not in diary.keep_card(*SECOND)
+    diary.write("/note 2 pattern: 隐性成本")
+    assert "frequent patterns: Hidden costs ×2" in diary.keep_card(*CONTRARY)
+    assert "frequent patterns" not in diary.keep_card(*MOVER)

@@ -9,13 +9,14 @@ from datetime import UTC, datetime
 import pytest
 from anyio.from_thread import start_blocking_portal
 from filelock import FileLock
-from mcp import Client, StdioServerParameters
 
 from journal_bot import entries
 from journal_bot.embedder import download
 from journal_bot.models import MAX_ENTRY_LENGTH, User
 from journal_bot.texts.cards import OUTCOMES
 from tests.support.process import COMMAND, environment
+
+mcp = pytest.importorskip("mcp")
 
 REFUND = "Refunded the blender without a return. Expect no second claim, 80% sure #support"
 CLAIMED_AGAIN = "The same customer claimed 3 more refunds"
@@ -48,8 +49,8 @@ class Agent:
 @contextmanager
 def connected(home, **settings):
     env = environment(home.settings | settings)
-    client = Client(
-        StdioServerParameters(command=COMMAND, args=["mcp"], env=env), read_timeout_seconds=120
+    client = mcp.Client(
+        mcp.StdioServerParameters(command=COMMAND, args=["mcp"], env=env), read_timeout_seconds=120
     )
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
         yield Agent(portal, client)

@@ -171,7 +171,7 @@ def test_the_zone_changes_from_the_reviews_first_message(asked):
     assert "Asia/Shanghai" in asked.answer("成都")
     assert "next time?" in asked.answer(RESULT)
     assert "Which of these" in asked.answer("/zone portland")
-    assert "don't know that place" in asked.answer("/zone Atlantis")
+    assert "don't know “Atlantis”" in asked.answer("/zone Atlantis")
 
 
 def test_sittings_are_short_and_take_this_week_before_older_entries(diary):

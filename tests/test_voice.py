@@ -2,6 +2,7 @@
 
 import asyncio
 import wave
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,13 @@ from journal_bot import voice
 from journal_bot.errors import JournalError
 from journal_bot.settings import Settings
 from journal_bot.voice import local, remote
-from journal_bot.voice.listen import with_chinese_punctuation
 from tests.support.loopback import Loopback
 
 # Synthesized speech (Piper, voice en_US-ljspeech-medium), in Ogg Opus as Telegram sends it:
 # "I decided to take the new job, and I will check in three months."
 NOTE = Path(__file__).parent / "fixtures" / "synthesized-english.ogg"
+
+needs_the_extra = pytest.mark.skipif(not find_spec("faster_whisper"), reason="no voice extra")
 
 
 def hear(path, **settings):
@@ -64,6 +66,7 @@ def workers(monkeypatch):
     return started
 
 
+@needs_the_extra
 def test_a_note_is_written_out_here_even_when_other_servers_are_set(endpoint):
     elsewhere = {"OPENAI_BASE_URL": endpoint.url, "embedding_url": endpoint.url, "model": "big"}
     assert voice.is_available(Settings())
@@ -73,17 +76,22 @@ def test_a_note_is_written_out_here_even_when_other_servers_are_set(endpoint):
     assert not endpoint.requests
 
 
+@needs_the_extra
 def test_chinese_gets_chinese_punctuation_and_numbers_keep_theirs():
+    from journal_bot.voice.listen import with_chinese_punctuation
+
     heard = "房租是3,000元, 太贵了吗?10:30再谈"
     assert with_chinese_punctuation(heard) == "房租是3,000元，太贵了吗？10:30再谈"
 
 
 @pytest.mark.parametrize("loudness", [0, 5000])
+@needs_the_extra
 def test_silence_and_noise_hold_no_words(tmp_path, loudness):
     noise = np.random.default_rng(0).normal(0, loudness, 5 * 16_000)
     assert hear(record(tmp_path / "pocket.wav", noise), transcription_model="tiny") == ""
 
 
+@needs_the_extra
 def test_a_damaged_note_fails_and_the_next_one_waits_its_turn(tmp_path, workers):
     damaged = tmp_path / "damaged.ogg"
     damaged.write_bytes(NOTE.read_bytes()[:40] + bytes(2000))
@@ -98,6 +106,7 @@ def test_a_damaged_note_fails_and_the_next_one_waits_its_turn(tmp_path, workers)
     assert "new job" in words
 
 
+@needs_the_extra
 def test_a_playlist_is_not_followed_to_another_recording(tmp_path):
     (tmp_path / "other.ogg").write_bytes(NOTE.read_bytes())
     (tmp_path / "list.ogg").write_text("ffconcat version 1.0\nfile other.ogg\n")
@@ -105,12 +114,14 @@ def test_a_playlist_is_not_followed_to_another_recording(tmp_path):
         hear(tmp_path / "list.ogg", transcription_model="tiny")
 
 
+@needs_the_extra
 def test_a_recording_past_the_limit_is_refused(tmp_path):
     lecture = record(tmp_path / "lecture.wav", np.zeros(31 * 60 * 1000), rate=1000)
     with pytest.raises(JournalError, match="longer than 30 minutes"):
         hear(lecture, transcription_model="tiny")
 
 
+@needs_the_extra
 def test_stopping_the_bots_ends_the_worker(workers):
     async def stop_midway():
         task = asyncio.create_task(voice.transcribe(Settings(transcription_model="tiny"), NOTE))
@@ -124,6 +135,7 @@ def test_stopping_the_bots_ends_the_worker(workers):
     assert workers[0].returncode not in (None, 0)
 
 
+@needs_the_extra
 def test_a_worker_past_its_deadline_is_ended(workers, monkeypatch):
     monkeypatch.setattr(local, "DEADLINE_SECONDS", 0)
     with pytest.raises(JournalError, match="too long"):

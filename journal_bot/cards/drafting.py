@@ -6,8 +6,8 @@ from pydantic import BaseModel, field_validator
 
 from journal_bot.cards import catalogue, cues, grounding, guided, quality
 from journal_bot.cards.quantities import gap_in_numbers, quantities
-from journal_bot.llm import ChatModel, excerpt
-from journal_bot.models import CARD_FIELDS, Card, CardFields, Entry, Note
+from journal_bot.llm import ChatModel, excerpt, instructions
+from journal_bot.models import CARD_FIELDS, Card, CardFields, Entry, Language, Note
 from journal_bot.store import Journal
 from journal_bot.words import clip
 
@@ -20,8 +20,16 @@ _MOST_NOTES = 8
 class Situations(BaseModel):
     situations: list[str] = []
 
-    def usable(self) -> list[str]:
-        return [s for s in self.situations if s.strip() and not grounding.rambles(s, 200)][:5]
+    def usable(self, language: Language) -> list[str]:
+        """A weak model copies the prompt's example, which would bring the card up for that."""
+        examples = instructions("draft", language) + instructions("situations", language)
+        return [
+            situation
+            for situation in self.situations
+            if not grounding.rambles(situation, 200)
+            and grounding.language_of(situation) == language
+            and not grounding.is_quoted(situation, examples)
+        ][:5]
 
 
 class ModelDraft(BaseModel):
@@ -155,10 +163,10 @@ async def draft_card(model: ChatModel, journal: Journal, entry: Entry) -> Card |
         language=language,
         keep_flawed=True,
     )
-    return _combined(draft, evidence) if draft else None
+    return _combined(draft, evidence, language) if draft else None
 
 
-def _combined(draft: ModelDraft, evidence: Evidence) -> Card | None:
+def _combined(draft: ModelDraft, evidence: Evidence, language: Language) -> Card | None:
     own, problems = evidence.own, evidence.problems(draft)
     # A model that gets the facts wrong is not trusted with the lesson.
     if problems.keys() & FACTS:
@@ -182,7 +190,7 @@ def _combined(draft: ModelDraft, evidence: Evidence) -> Card | None:
         told_later = [n.text for n in evidence.notes if n.topic not in guided.BEFORE_THE_RESULT]
         card.hindsight = grounding.is_quoted(draft.expected_quote or "", "\n".join(told_later))
     if not problems.keys() & {"lesson", "action"} and draft.worth_keeping:
-        card.situations = Situations(situations=draft.situations).usable()
+        card.situations = Situations(situations=draft.situations).usable(language)
     return card
 
 
@@ -190,4 +198,4 @@ async def situations_for(model: ChatModel, journal: Journal, card: CardFields) -
     """Where else the lesson applies, in words that a later entry might use."""
     material = {"card": {name: excerpt(v, 400) for name, v in card.fields().items() if v}}
     reply = await model.ask(journal, "situations", material, Situations, fast=True)
-    return reply.usable() if reply else []
+    return reply.usable(journal.language) if reply else []

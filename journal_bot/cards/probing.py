@@ -41,6 +41,9 @@ async def ask_about(
     lessons = [excerpt(card.lesson or card.action or "", 300) for card in related]
     own_words = "\n".join([entry.text, *(note.text for note in notes)])
 
+    written_in = grounding.language_of(own_words)
+    language = journal.user.language or written_in or journal.language
+
     def check(reply: Question) -> list[str]:
         text = reply.question
         invented = grounding.inventions(text, "\n".join([own_words, *lessons]), may_calculate=True)
@@ -48,10 +51,11 @@ async def ask_about(
         faults = {
             "it must be one short question": grounding.rambles(text, 240)
             or not text.rstrip().endswith(("?", "？"))
-            or len(re.findall("[?？]", text)) > 2,
-            "it is in the wrong language": grounding.language_of(text) != journal.language,
+            or len(re.findall("[?？]", text)) > (2 if _LOOKS_AHEAD.search(text) or needed else 1),
+            "it is in the wrong language": grounding.language_of(text) != language,
             "it must not be about feelings": _FEELINGS.search(text),
-            "it must be particular to the entry": not grounding.share_from(text, own_words),
+            "it must be particular to the entry": language == written_in
+            and not grounding.share_from(text, own_words),
             "it only repeats the entry": grounding.share_from(text, own_words) > 0.85,
             "it misses its aim": needed and not needed.search(text),
             f"the user never mentioned {', '.join(invented)}": invented,
@@ -64,10 +68,12 @@ async def ask_about(
         "later": [excerpt(note.text, 600) for note in notes],
         "earlier_lessons": lessons,
     }
-    reply = await model.ask(journal, "question", material, Question, check=check, patience=0.5)
+    reply = await model.ask(
+        journal, "question", material, Question, check=check, language=language, patience=0.5
+    )
     if reply is None:
         return None
     question = reply.question.strip()
     if topic == "lesson" and not _LOOKS_AHEAD.search(question):
-        return render(questions.AND_NEXT_TIME(question=question), journal.language, journal.today)
+        return render(questions.AND_NEXT_TIME(question=question), language, journal.today)
     return question

@@ -31,6 +31,7 @@ _SCALES = {"hundred": 100, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _SCALES |= {"十": 10, "百": 100, "千": 1e3, "万": 1e4, "亿": 1e8}
 _UNSPOKEN = {"noon": 12, "中午": 12, "dozen": 12, "twice": 2, "doubl": 2, "half": 0.5, "半": 0.5}
 _IN_SMALLER_UNITS = {"hour": 60, "小时": 60, "week": 7, "周": 7, "year": 12, "年": 12, "成": 10}
+_CURRENCIES = set("$€£¥")
 _MOST_TO_COMBINE = 12
 
 
@@ -84,7 +85,11 @@ def unfounded(text: str, source: str, may_calculate: bool) -> list[str]:
     known = {1.0} | {value for value, _ in amounts}
     known |= {value * _IN_SMALLER_UNITS.get(unit, 1) for value, unit in amounts}
 
+    currencies = {unit for _, unit in amounts} & _CURRENCIES
+
     def follows(quantity: Quantity) -> bool:
+        if currencies and quantity.unit in _CURRENCIES - currencies:
+            return False
         if quantity.unit == "%" and any(abs(quantity.value - share) < 1 for share in shares):
             return True
         return any(abs(quantity.value - value) < 0.005 for value in known)

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from journal_bot.cli import journal, running
+from journal_bot.cli import assistants, insights, journal, operating, running, safekeeping, transfer
 from journal_bot.errors import JournalError
 
 
@@ -24,7 +24,7 @@ def cli(context: click.Context) -> None:
         running.bots_or_chat(context)
 
 
-for module in (running, journal):
+for module in (running, operating, journal, insights, transfer, safekeeping, assistants):
     for command in module.commands.commands.values():
         cli.add_command(command)
 

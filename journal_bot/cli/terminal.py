@@ -38,7 +38,7 @@ class Terminal:
         self._buttons: list[tuple[Bot, Button]] = []
         self._talking_to: Bot = "recorder"
         self._news: list[str] = []
-        self._search_ready = asyncio.create_task(self._prepare_search())
+        self._chores = asyncio.gather(self._prepare_search(), self._engine.look_after())
 
     @classmethod
     @contextmanager
@@ -91,11 +91,11 @@ class Terminal:
             progress(self._news.pop(0))
 
     async def _prepare_search(self) -> None:
-        if await self._engine.fetch_embedder(self._news.append) and sys.stdin.isatty():
-            await self._engine.catch_up_index(self._news.append)
+        if await self._engine.recall.fetch_embedder(self._news.append) and sys.stdin.isatty():
+            await self._engine.recall.catch_up(self._news.append)
 
     async def _close(self) -> None:
-        self._search_ready.cancel()
+        self._chores.cancel()
         await self._engine.close()
         self._store.close()
 

@@ -13,8 +13,8 @@ from journal_bot.texts import general as texts
 routes = Routes() | common.routes | recorder.routes | reviewer.routes
 
 MENUS: dict[Bot, list[str]] = {
-    "recorder": ["recall", "entries", "cards", "open", "note", "undo", "settings", "help"],
-    "reviewer": ["review", "stop", "open", "cards", "pause", "settings", "help"],
+    "recorder": [name for name in texts.COMMANDS if name not in ("review", "stop", "pause")],
+    "reviewer": ["review", "stop", "open", "stats", "patterns", "pause", "settings", "help"],
 }
 
 
@@ -84,7 +84,10 @@ def start(chat: Chat, _: str) -> None:
     review = flow.state(journal)
     if review.step != "idle":
         # It may have begun while this chat could not be reached.
-        flow.begin(chat) if review.position == 0 else flow.take_up(chat, review)
+        if review.position == 0:
+            flow.begin(chat)
+        else:
+            flow.take_up(chat, review)
 
 
 @routes.command("help")

@@ -5,7 +5,7 @@ from datetime import timedelta
 from journal_bot import access, capture, entries
 from journal_bot.conversations.acknowledgement import understood
 from journal_bot.conversations.chat import Chat, StaleButton, Tap
-from journal_bot.conversations.common import amending, files, preferences, recalling
+from journal_bot.conversations.common import amending, files, preferences, recalling, transfer
 from journal_bot.conversations.routes import Finish, Routes, Work
 from journal_bot.messages import Incoming
 from journal_bot.models import MAX_ENTRY_LENGTH, Entry, Link
@@ -43,7 +43,7 @@ def _record(chat: Chat, message: Incoming) -> None:
     journal = chat.journal
     previous = entries.latest(journal)
     # Someone else's "70% sure" is not the user's forecast.
-    forwarded = {"origin": message.origin, "confidence": None, "forecast": None}
+    forwarded = {"origin": message.origin, "confidence": None}
     entry = entries.record(journal, message.text, message.at, **forwarded if message.origin else {})
     files.keep(chat, message, entry)
 
@@ -125,6 +125,7 @@ async def fetch_file(work: Work) -> Finish:
     def finish(chat: Chat) -> None:
         if (entry := files.report(chat, work, heard)) and heard:
             _put_transcript(chat, entry, heard, chat.link_to(work.job.payload["message"]))
+        transfer.offer_import(chat, work.job.payload["file"])
 
     return finish
 

@@ -1,26 +1,19 @@
 """What a front end drives: messages in, a tick of the clock, and slow work in the background."""
 
 import asyncio
-import logging
-from collections.abc import Callable
 
-from journal_bot import embedder
+from journal_bot import safekeeping
 from journal_bot.background import in_own_thread, surviving
 from journal_bot.conversations import dispatch
 from journal_bot.conversations.chat import Chat
 from journal_bot.conversations.routes import Finish, FrontEnd, Work
 from journal_bot.engine import inbox
 from journal_bot.engine.queue import Queue
-from journal_bot.errors import JournalError
 from journal_bot.llm import ChatModel
 from journal_bot.messages import Incoming
 from journal_bot.models import Job
 from journal_bot.recall import Recall
 from journal_bot.store import Store
-
-log = logging.getLogger(__name__)
-# Few enough that a search never waits long behind them.
-_EMBEDDED_AT_A_TIME = 8
 
 
 class Engine:
@@ -48,25 +41,12 @@ class Engine:
             await asyncio.sleep(0)
         self.queue.wake(from_the_start=True)
 
-    async def fetch_embedder(self, progress: Callable[[str], None]) -> bool:
-        try:
-            await in_own_thread(lambda: embedder.prepare(self.store.settings, progress))
-        except JournalError as error:
-            progress(str(error))
-            return False
-        return True
-
-    async def catch_up_index(self, progress: Callable[[str], None]) -> None:
-        """Until nothing waits, or the embedder is not there to take more."""
-        with surviving("Indexing"):
-            before = None
-            while True:
-                left = await self.recall.run(lambda search: search.catch_up(_EMBEDDED_AT_A_TIME))
-                if not left or left == before:
-                    return
-                if left >= 100 and (before is None or left // 1000 != before // 1000):
-                    progress(f"Indexing: {left:,} entries to go")
-                before = left
+    async def look_after(self) -> None:
+        """The daily backup, and any forgetting that a crash cut short."""
+        with surviving("Backing up"):
+            await in_own_thread(
+                lambda: safekeeping.look_after(self.store.settings, self.store.clock)
+            )
 
     async def close(self) -> None:
         await self.queue.stop(grace_seconds=2)

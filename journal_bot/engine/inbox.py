@@ -29,7 +29,13 @@ def drain(store: Store, channel: Channel) -> None:
     while waiting := store.db.execute(f"{oldest} ORDER BY id LIMIT 1").fetchone():
         id, user_id, stored = waiting
         with store.transaction():
-            kept = handle(store, user_id, channel, Incoming.model_validate_json(stored))
+            try:
+                kept = handle(store, user_id, channel, Incoming.model_validate_json(stored))
+            except Exception as error:
+                if is_storage_trouble(error):
+                    raise
+                log_failure(f"Keeping message {id}", error)
+                kept = False
             change = "message = NULL" if kept else "failed = 1"
             store.db.execute(f"UPDATE inbox SET {change} WHERE id = ?", [id])
 

@@ -69,7 +69,7 @@ class ChatModel:
         # The user's text travels as JSON values, apart from the instructions.
         hidden = json.dumps(_each_text(material, redactor.hide), ensure_ascii=False)
         messages = [
-            {"role": "system", "content": _instructions(prompt, language or journal.language)},
+            {"role": "system", "content": instructions(prompt, language or journal.language)},
             {"role": "user", "content": hidden},
         ]
         flawed = None
@@ -120,7 +120,7 @@ class ChatModel:
         await self._server.close()
 
 
-def _instructions(prompt: str, language: Language) -> str:
+def instructions(prompt: str, language: Language) -> str:
     override = config_dir() / "prompts" / f"{prompt}.md"
     file = override if override.exists() else PROMPTS / f"{prompt}.md"
     return file.read_text(encoding="utf-8").replace("{language}", _LANGUAGES[language])

@@ -13,7 +13,7 @@ _INITIAL = f"""
 CREATE TABLE users ({_ID}, telegram_id INTEGER UNIQUE, name TEXT NOT NULL DEFAULT '',
     invited INTEGER NOT NULL DEFAULT 0, zone TEXT, review_at TEXT, language TEXT,
     chinese_share REAL, slot_seen TEXT, paused_until TEXT, prompted_on TEXT,
-    prompts_ignored INTEGER NOT NULL DEFAULT 0, asked_for_city INTEGER NOT NULL DEFAULT 0,
+    prompts_ignored INTEGER NOT NULL DEFAULT 0, city_asked_at TEXT,
     told TEXT NOT NULL DEFAULT '{{}}');
 
 INSERT INTO users DEFAULT VALUES;

@@ -4,9 +4,10 @@ import asyncio
 import logging
 import signal
 from contextlib import suppress
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
+from apscheduler.job import Job
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from telegram import BotCommand
 from telegram import error as errors
@@ -26,6 +27,7 @@ from journal_bot.texts.general import COMMANDS
 
 log = logging.getLogger(__name__)
 _TICK_SECONDS = 15
+_LOOK_AFTER_SECONDS = 300
 # Loading the index slows everything else, so what waited while we were off goes first.
 _WARM_UP_AFTER_SECONDS = 0.3
 _RETRY_DOWNLOAD_AFTER = timedelta(hours=1)
@@ -79,7 +81,7 @@ async def _run(store: Store, bots: Bots, engine: Engine) -> None:
 
     scheduler = AsyncIOScheduler(timezone=UTC)
     # Late is fine: after a suspend, the tick that was missed must still run.
-    scheduler.add_job(
+    ticker = scheduler.add_job(
         _tick, "interval", [engine], seconds=_TICK_SECONDS, misfire_grace_time=None, coalesce=True
     )
     scheduler.start()
@@ -88,6 +90,7 @@ async def _run(store: Store, bots: Bots, engine: Engine) -> None:
             for name in BOTS:
                 parts.create_task(Poller(name, bots, engine).run())
             parts.create_task(_tick(engine))
+            parts.create_task(_look_after(engine, ticker))
             parts.create_task(_set_menus(bots))
             parts.create_task(_keep_search_ready(engine))
     finally:
@@ -116,6 +119,15 @@ async def _tick(engine: Engine) -> None:
         inbox.prune(engine.store)
 
 
+async def _look_after(engine: Engine, ticker: Job) -> None:
+    await asyncio.sleep(_WARM_UP_AFTER_SECONDS)
+    while True:
+        await engine.look_after()
+        await asyncio.sleep(_LOOK_AFTER_SECONDS)
+        # The scheduler waits for a wall-clock time, which is far off if the clock was set back.
+        ticker.modify(next_run_time=datetime.now(UTC))
+
+
 async def _set_menus(bots: Bots) -> None:
     with surviving("Setting the command menus"):
         for name in BOTS:
@@ -127,10 +139,10 @@ async def _set_menus(bots: Bots) -> None:
 async def _keep_search_ready(engine: Engine) -> None:
     await asyncio.sleep(_WARM_UP_AFTER_SECONDS)
     await in_own_thread(capture.warm_up)
-    while not await engine.fetch_embedder(log.info):
+    while not await engine.recall.fetch_embedder(log.info):
         await asyncio.sleep(_RETRY_DOWNLOAD_AFTER.total_seconds())
     with surviving("Loading the search"):
         await engine.recall.run(lambda search: search.warm_up())
     while True:
-        await engine.catch_up_index(log.info)
+        await engine.recall.catch_up(log.info)
         await asyncio.sleep(_TICK_SECONDS)

@@ -47,6 +47,11 @@ COMMANDS = {
     "cards": Text("browse cards", "浏览卡片"),
     "note": Text("add to an entry: /note 12 it worked", "补充记录：/note 12 成了"),
     "undo": Text("take back the last entry", "撤销上一条记录"),
+    "stats": Text("how well you predict", "你的预测有多准"),
+    "patterns": Text("what keeps happening", "反复出现的模式"),
+    "report": Text("the whole journal as a page", "生成整本日记的网页"),
+    "export": Text("take your journal with you", "导出日记"),
+    "forget": Text("remove an entry for good: /forget 12", "彻底删除一条记录：/forget 12"),
     "pause": Text("no prompts for a while", "暂停提醒一段时间"),
     "settings": Text("review time, zone, language", "复盘时间、时区、语言"),
     "help": Text("how this works", "使用说明"),
@@ -85,8 +90,8 @@ ZONE_SET = Text(
 WHICH_CITY = Text("Which city are you in?", "你现在在哪个城市？")
 WHICH_ZONE = Text("Which of these?", "是哪一个？")
 ZONE_UNKNOWN = Text(
-    "I don't know that place. Try a large city nearby: /zone Lisbon",
-    "没找到这个地方。试试附近的大城市：/zone 上海",
+    "I don't know “{place}”. Try a large city nearby: /zone Lisbon",
+    "没找到“{place}”。试试附近的大城市：/zone 上海",
 )
 LANGUAGE_SET = Text("Language: {language}.", "语言：{language}。")
 PAUSED = Text(

@@ -173,6 +173,9 @@ class ChatWindow:
         }
         self.telegram.deliver(self.bot, callback_query=query)
 
+    def catch_up(self):
+        self._read = len(self.messages)
+
     def sees(self, words=""):
         """Waits for the next unread message that has these words."""
 

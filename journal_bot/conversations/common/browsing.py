@@ -128,6 +128,7 @@ def show_entry(chat: Chat, entry: Entry) -> None:
                 chat.button(texts.SHOW_CARD, "show", entry.id) if card else None,
                 chat.button(texts.REOPEN, "reopen", entry.id) if reviewable else None,
                 chat.button(texts.HISTORY, "history", entry.id, "entry") if revised else None,
+                chat.button(texts.FORGET, "ask to forget", entry.id),
             ],
         ],
         headings=[heading],

@@ -13,6 +13,7 @@ from journal_bot.texts import WEEKDAYS, Text
 from journal_bot.texts import general as texts
 
 routes = Routes()
+_CITY_AWAITED_FOR = timedelta(minutes=10)
 _LANGUAGE_NAMES = {"en": "en", "english": "en", "英文": "en", "英语": "en", "auto": "auto"}
 _LANGUAGE_NAMES |= {"zh": "zh", "chinese": "zh", "中文": "zh", "自动": "auto"}
 
@@ -72,22 +73,25 @@ def set_zone(chat: Chat, place: str) -> None:
         choices = [[chat.button(zone, "zone", 0, zone)] for zone in found]
         chat.say(texts.WHICH_ZONE, buttons=choices)
     else:
-        chat.say(texts.ZONE_UNKNOWN)
+        chat.say(texts.ZONE_UNKNOWN(place=place[:100]))
 
 
 @routes.button("city")
 def ask_for_city(chat: Chat, _: Tap) -> None:
-    chat.journal.update_user(asked_for_city=True)
+    chat.journal.update_user(city_asked_at=chat.journal.now)
     chat.say(texts.WHICH_CITY)
 
 
 def took_city(chat: Chat, text: str) -> bool:
-    """Whether this message was the awaited city. One that reads as anything else is left alone."""
-    if not chat.journal.user.asked_for_city:
+    """Whether this message was the awaited city. Anything else goes its usual way."""
+    journal, asked_at = chat.journal, chat.journal.user.city_asked_at
+    if not asked_at:
         return False
-    chat.journal.update_user(asked_for_city=False)
-    could_be_a_name = 0 < len(text.split()) <= 2 and len(text) <= (24 if text.isascii() else 5)
-    if not (could_be_a_name or zones.zones_for(text[:100])):
+    journal.update_user(city_asked_at=None)
+    if journal.now - asked_at > _CITY_AWAITED_FOR:
+        return False
+    a_bare_name = len(text.split()) == 1 and len(text) <= (20 if text.isascii() else 4)
+    if not (a_bare_name or zones.zones_for(text[:100])):
         return False
     set_zone(chat, text)
     return True

@@ -26,7 +26,7 @@ _HEAD_START_SECONDS = 0.02
 
 def look_for_reminder(chat: Chat, entry: Entry) -> None:
     if entry.text:
-        chat.later("remind", "recall", [entry.id], entry=entry.id)
+        chat.later("remind", "remind", [entry.id], entry=entry.id)
 
 
 @routes.job("remind")

@@ -29,7 +29,9 @@ def take(chat: Chat, message: Incoming) -> None:
     being_edited = journal.cards.get(review.editing_id)
     draft = journal.cards.first("id = ? AND state = 'draft'", entry and entry.id)
 
-    if replied and (note := journal.notes.get(replied.note_id)):
+    if message.edited:  # of a message that went into no answer, so it answers nothing now
+        _keep_stray(chat, message, entry)
+    elif replied and (note := journal.notes.get(replied.note_id)):
         _answer(chat, message, note)
     elif replied and not (draft and replied.entry_id == draft.id):
         amending.take_reply(chat, message, chat.entry(replied.entry_id))

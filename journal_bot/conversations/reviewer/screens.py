@@ -2,7 +2,7 @@
 
 import math
 
-from journal_bot import capture, schedule
+from journal_bot import capture, insights, schedule
 from journal_bot.cards import catalogue, cues, guided, keeping, quality
 from journal_bot.conversations import views
 from journal_bot.conversations.chat import Chat, Line
@@ -19,6 +19,7 @@ from journal_bot.words import clip
 _MINUTES_AN_ENTRY = 1.3
 _RESTATED_IN_FULL = 4096
 _OPTIONAL_ROWS = 2
+_NAME_PATTERNS_EVERY_DAYS = 28
 _CLEAN_UP_EVERY_DAYS = 91
 
 
@@ -199,6 +200,10 @@ def digest(chat: Chat, review: Review) -> None:
         buttons=[[chat.button(texts.CONTINUE, "continue")]] if more else [],
         about=[*review.saved, *next_ids(chat)],
     )
+    top = insights.top_patterns(journal, limit=3)
+    if top and journal.first_time("top patterns", _NAME_PATTERNS_EVERY_DAYS):
+        named = chat.words(*(f"{name} ×{count}" for name, count in top))
+        chat.say(texts.TOP_PATTERNS(patterns=named))
     doubtful = keeping.doubtful(journal, limit=3)
     if doubtful and journal.first_time("clean-up", _CLEAN_UP_EVERY_DAYS):
         for card in doubtful:
