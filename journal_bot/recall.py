@@ -77,7 +77,8 @@ class Recall:
     async def look_up(self, journal: Journal, query: str) -> Found:
         """For someone who asked: a #tag in the query keeps to that tag."""
         tags = capture.read(query, journal.today).tags
-        return await self.find(journal, query, tag=tags[0] if tags else None)
+        topic = capture.topic_of(query) if capture.asks_journal(query) else query
+        return await self.find(journal, topic, tag=tags[0] if tags else None)
 
     async def reminder(self, journal: Journal, text: str, found: Found) -> Hit | None:
         """The one lesson worth showing unasked. Without a model's verdict, the local one stands."""
@@ -109,10 +110,13 @@ class Recall:
     async def as_json(self, journal: Journal, query: str) -> dict[str, Any]:
         """The best four, good or not, led by the lesson that a new entry would have brought."""
         query = query[:MAX_ENTRY_LENGTH]
-        found = await self.find(journal, query)
-        reminder = await self.reminder(journal, query, found)
-        if not reminder and capture.read(query, journal.today).tags:
-            found = await self.look_up(journal, query)
+        found = await self.look_up(journal, query)
+        reminder = None
+        if not capture.asks_journal(query):
+            # To a new entry, a #tag is a hint and no filter.
+            tagged = capture.read(query, journal.today).tags
+            as_entry = await self.find(journal, query) if tagged else found
+            reminder = await self.reminder(journal, query, as_entry)
         others = [hit for hit in found.hits if not reminder or hit.entry_id != reminder.entry_id]
         results = [
             entries.as_json(entry, journal.cards.get(entry.id)) | {"score": round(hit.score, 4)}

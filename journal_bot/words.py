@@ -47,3 +47,8 @@ def wrap(line: str, width: int) -> Iterator[str]:
 def storable(text: str) -> str:
     """Without the half characters that a broken client or shell can produce."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def percent(share: float) -> str:
+    """A confidence as the user gave it: 99.5% is not 100%."""
+    return f"{round(share * 100, 1):g}%"

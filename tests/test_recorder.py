@@ -74,6 +74,8 @@ def test_one_decision_in_three_messages_can_be_joined(diary):
 def test_a_question_is_answered_and_kept_out_of_the_review(diary):
     diary.keep_card(*MOVER)
     assert "A phone quote isn't a price" in diary.write("what did I learn about movers?")
+    assert "A phone quote isn't a price" in diary.write("我之前搬家学到了什么")
+    assert "Nothing in your journal" in diary.write("what did I learn about surgery?")
     assert "Nothing to review" in diary.answer("/review")
     assert diary.write("Should I take the offer?") == "Noted"
     diary.tap("Just asking")

@@ -181,7 +181,7 @@ def test_old_cards_sharpen_the_question_but_are_no_source_for_the_draft(assisted
     assisted.tap("Save")
     model.script["question"] = [{"question": "Did the mover's phone quote turn out a price?"}]
     to_the_draft(assisted, MOVER_AGAIN, "It went fine", "Nothing new")
-    assert "A phone quote isn't a price" in str(model.asked("question")[2])
+    assert "A phone quote isn't a price" in model.asked("question")[2]["messages"][1]["content"]
     assert "price" not in model.asked("draft")[1]["messages"][1]["content"]
 
 

@@ -4,7 +4,7 @@ A value that the writer did not mean is worse than one missed, so each needs a c
 """
 
 from .confidence import read_confidence
-from .questions import asks_journal
+from .questions import asks_journal, topic_of
 from .reading import Reading, read, warm_up, without_bookkeeping
 from .replies import read_correction, read_date
 from .splitting import split_decisions
@@ -17,6 +17,7 @@ __all__ = [
     "read_correction",
     "read_date",
     "split_decisions",
+    "topic_of",
     "warm_up",
     "without_bookkeeping",
 ]

@@ -4,10 +4,7 @@ from journal_bot.models import Entry
 from journal_bot.store import Journal
 from journal_bot.texts import Text, render
 from journal_bot.texts import recording as texts
-
-
-def percent(share: float) -> str:
-    return f"{round(share * 100, 1):g}%"
+from journal_bot.words import percent
 
 
 def understood(journal: Journal, entry: Entry, opening: Text) -> str:

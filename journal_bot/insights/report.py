@@ -17,7 +17,7 @@ from journal_bot.models import Card, Entry, Note
 from journal_bot.shipped import DATA
 from journal_bot.store import Journal
 from journal_bot.texts import Text, cards, insights, recording, render, reviewing
-from journal_bot.words import clip
+from journal_bot.words import clip, percent
 
 _FOLDER = DATA / "report"
 _SHOWN = "status != 'question'"
@@ -52,7 +52,7 @@ def write(journal: Journal, file: IO[bytes]) -> None:
         lstrip_blocks=True,
         finalize=lambda value: _in_words(journal, value),
     )
-    environment.filters |= {"clip": clip, "stated": wording.stated}
+    environment.filters |= {"clip": clip, "percent": percent}
     environment.globals |= {
         "texts": insights,
         "page": insights.PAGE,

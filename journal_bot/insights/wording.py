@@ -9,7 +9,7 @@ from journal_bot.store import Journal
 from journal_bot.texts import Text, render
 from journal_bot.texts import insights as texts
 from journal_bot.texts.cards import FIELD
-from journal_bot.words import clip
+from journal_bot.words import clip, percent
 
 # So that an answer fits one message.
 _TAGS, _PATTERNS, _GOOD_HABITS, _SCENES, _CARDS = 6, 5, 3, 4, 4
@@ -45,11 +45,6 @@ class Summary:
         self.headings.append(self.lines[-1])
 
 
-def stated(share: float) -> str:
-    """A confidence as the user gave it: 99.5% is not 100%."""
-    return f"{round(share * 100, 1):g}%"
-
-
 def findings(calibration: Calibration) -> list[Text]:
     """What can be said of the forecasts as a whole, the main thing first."""
     if not calibration.resolved:
@@ -63,7 +58,7 @@ def findings(calibration: Calibration) -> list[Text]:
 
 
 def band_sentence(band: Band) -> Text:
-    lowest, highest = stated(band.lowest), stated(band.highest)
+    lowest, highest = percent(band.lowest), percent(band.highest)
     said = highest if lowest == highest else f"{lowest[:-1]}–{highest}"
     sentence = texts.YOU_WERE_RIGHT if band.lowest >= 0.5 else texts.IT_HAPPENED
     return sentence(said=said, n=band.came_true, total=band.total)

@@ -22,6 +22,7 @@ _UNKNOWN_MEANING = -0.2  # stands in while either side has no vector
 # One shared word finds an entry, but is little reason to bring it up unasked.
 _MOST_FOR_WORDS_UNASKED = 0.06
 _PLAUSIBLE_SHARE = 0.35
+_LIKE_NO_DECISION = -0.09
 _TELLING_WEIGHT = 0.25
 _FEW_ENTRIES = 3  # a term in more than these is part of the user's daily life
 
@@ -31,8 +32,10 @@ def remind_threshold(cards: int) -> float:
     return -0.185 + 0.16 * math.sqrt(math.log(max(cards, 5)))
 
 
-def plausible_threshold(entries: int) -> float:
-    return max(remind_threshold(entries) - 0.21, -0.12)
+def plausible_threshold(entries: int, familiarity: float) -> float:
+    """Nonsense is unlike any decision and a little like every card, so it must come closer."""
+    threshold = remind_threshold(entries) - 0.21
+    return (max(threshold, -0.12) if familiarity < _LIKE_NO_DECISION else threshold) - familiarity
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Match:
             unasked -= max(wording - _MOST_FOR_WORDS_UNASKED, 0)
         if unasked >= threshold:
             fit = "remind"
-        elif fit != "none" or self.score + self.familiarity >= plausible_threshold(among):
+        elif fit != "none" or self.score >= plausible_threshold(among, self.familiarity):
             fit = "plausible"
         parts = [f"{name} {value:+.2f}" for name, value in self.parts.items() if round(value, 2)]
         why = ", ".join([*parts, f"unasked {unasked:.2f} of {threshold:.2f}"])

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from datetime import date
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from sqlite_utils import Database
@@ -11,12 +12,16 @@ from journal_bot.models import Row
 
 R = TypeVar("R", bound=Row)
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def stored(value: Any) -> Any:
+    if value is None or isinstance(value, str):
+        return value
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
+        return _as_json(value)
     return value
 
 
@@ -41,11 +46,11 @@ class Table(Generic[R]):
     def add_all(self, rows: Iterable[R]) -> None:
         """Many rows in one statement. Each brings its own id: see `next_id`."""
         names = list(self._model.model_fields)
-        columns = [*names, *self._owner]
+        columns, values_of = [*names, *self._owner], attrgetter(*names)
         quoted, marks = '", "'.join(columns), ", ".join("?" * len(columns))
         self._db.conn.executemany(
             f'INSERT INTO {self._name} ("{quoted}") VALUES ({marks})',
-            ([*(stored(getattr(row, n)) for n in names), *self._owner.values()] for row in rows),
+            ((*map(stored, values_of(row)), *self._owner.values()) for row in rows),
         )
 
     def next_id(self) -> int:

@@ -3,7 +3,6 @@
 from journal_bot import entries
 from journal_bot.cards import keeping
 from journal_bot.conversations import views
-from journal_bot.conversations.acknowledgement import percent
 from journal_bot.conversations.chat import Chat, Line, StaleButton, Tap
 from journal_bot.conversations.routes import Routes
 from journal_bot.messages import Button
@@ -12,6 +11,7 @@ from journal_bot.store import NEWEST_FIRST
 from journal_bot.texts import Text
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import recording as texts
+from journal_bot.words import percent
 
 routes = Routes()
 _PAGE = 8

@@ -53,7 +53,7 @@ async def remind(work: Work) -> Finish | None:
             and not (already_shown or is_cooling_down(journal, card.id))
         ):
             _show_reminder(chat, entry, card, hit)
-        elif _is_asking(entry) and (hits := fitting(found)):
+        elif _is_asking(entry.text) and (hits := fitting(found)):
             _show_results(chat, hits)
         if not found.by_meaning and journal.first_time("by keyword", within_days=7):
             chat.say(texts.BY_KEYWORD)
@@ -61,8 +61,8 @@ async def remind(work: Work) -> Finish | None:
     return finish
 
 
-def _is_asking(entry: Entry) -> bool:
-    return entry.text.rstrip().endswith(("?", "？"))
+def _is_asking(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？"))
 
 
 def _entry_it_reports_on(journal: Journal, entry: Entry, found: Found) -> Entry | None:
@@ -134,7 +134,7 @@ async def recall(work: Work) -> Finish | None:
     found = await work.recall.look_up(journal, asked.text)
     hits, answer = fitting(found), None
     cards = [card for hit in hits if (card := journal.cards.get(hit.entry_id))]
-    if is_question and cards and may_use_model(journal):
+    if (is_question or _is_asking(asked.text)) and cards and may_use_model(journal):
         async with work.typing():
             answer = await work.recall.answer(journal, asked.text, cards)
 

@@ -3,7 +3,6 @@
 from journal_bot import entries, schedule
 from journal_bot.cards.story import tell
 from journal_bot.conversations import views
-from journal_bot.conversations.acknowledgement import percent
 from journal_bot.conversations.chat import Chat, Line, StaleButton, Tap
 from journal_bot.conversations.common.browsing import number_buttons
 from journal_bot.conversations.reviewer import flow, screens
@@ -12,7 +11,7 @@ from journal_bot.messages import Button
 from journal_bot.models import Entry
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import reviewing as texts
-from journal_bot.words import clip
+from journal_bot.words import clip, percent
 
 routes = Routes()
 _LISTED = 8

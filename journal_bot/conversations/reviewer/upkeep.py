@@ -12,6 +12,8 @@ from journal_bot.models import Card
 from journal_bot.texts import cards as texts
 
 routes = Routes()
+# Two lessons on one subject can be close enough for a reminder, and still be two lessons.
+_SAME_LESSON = 0.18
 
 
 @routes.job("situations")
@@ -37,7 +39,8 @@ async def compare(work: Work) -> Finish:
             advice = "\n".join(filter(None, (card.lesson, card.action)))
             search = work.recall.find(work.journal, advice, exclude=card.id)
             found = await asyncio.wait_for(search, flow.SEARCH_WAIT_SECONDS)
-            twin_id = next((hit.entry_id for hit in found.lessons if hit.fit == "remind"), None)
+            close = [hit for hit in found.lessons if hit.fit == "remind"]
+            twin_id = next((hit.entry_id for hit in close if hit.score >= _SAME_LESSON), None)
 
     def finish(chat: Chat) -> None:
         new, old = chat.journal.cards.get(card_id), chat.journal.cards.get(twin_id)
