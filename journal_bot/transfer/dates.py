@@ -21,6 +21,11 @@ _CHINESE_DAY = re.compile(r"(\d{4})\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})\s*[日�
 _CHINESE_WEEKDAY = re.compile(r"(?:星期|周)[一二三四五六日天]")
 _CHINESE_HALF = re.compile(r"([上下])午\s*([\d:]+)")
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)")
+# dateutil would guess at any other order.
+_PLAIN_ORDER = re.compile(
+    r"(?<!\d)\d{4}[-/. ] ?(?:0?[1-9]|1[0-2])[-/. ]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec",
+    re.IGNORECASE,
+)
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 _SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
 # Both are leap years in a long month, so that any real date fits either.
@@ -107,7 +112,7 @@ def _parse(value: str) -> datetime:
     value = _NAMED_OFFSET.sub("", value)  # dateutil reads GMT+8 as eight hours behind
     # dateutil fills in what is missing, so two different defaults expose a partial date.
     one, other = (parser.parse(value, default=day, tzinfos=_offset) for day in _DEFAULTS)
-    if one != other or not re.search(r"\d{4}|[A-Za-z]{3}", value):
+    if one != other or not _PLAIN_ORDER.search(value):
         raise ValueError("partial date")
     return one.replace(tzinfo=UTC) if one.utcoffset() == timedelta() else one
 

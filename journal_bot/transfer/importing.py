@@ -120,10 +120,12 @@ def _read_file(source: Source, member: Member, options: Options) -> Found | Cont
         return _read_json(_json(text), options)
     if suffix not in _TABLES and jrnl.recognises_text(text):
         return jrnl.read_text(text, options)
-    if sheet := Sheet.find(text, fatebook.COLUMNS, fatebook.NEEDED):
+    if sheet := Sheet.find(text, fatebook.COLUMNS, fatebook.TELLTALE):
         return fatebook.read(sheet, options)
     if sheet := spreadsheet.find(text):
         return spreadsheet.read(sheet, options)
+    if suffix in _TABLES:
+        raise UnknownFormat('A table needs a header row with the columns "date" and "text".')
     raise UnknownFormat(_UNKNOWN)
 
 
@@ -146,7 +148,7 @@ def _json(text: str) -> Any:
         if error.msg == "Extra data":
             advice = "A file with one card on each line needs a name that ends in .jsonl."
         else:
-            advice = "If it was cut short, export it again."
+            advice = "Mend it there, or export it again."
         place = f"line {error.lineno}, column {error.colno}"
         raise JournalError(f"The JSON is broken at {place}: {error.msg}. {advice}") from None
     except (ValueError, RecursionError):

@@ -136,6 +136,8 @@ class Addition:
 
 def add(store: Store, user_id: int, contents: Contents) -> Summary:
     placed: list[Path] = []
+    # Triggers give each row an undo log of its own. On disk, that lengthens the lock by half.
+    store.db.execute("PRAGMA temp_store = MEMORY")
     try:
         with store.transaction():
             # Compared under the lock, so that two imports at once cannot both add an entry.

@@ -119,6 +119,9 @@ def _continue(chat: Chat, tap: Tap, job: str) -> None:
     file = chat.journal.attachments.get(tap.id)
     if not file or tap.value not in ("", *get_args(DateOrder)):
         raise StaleButton
+    same_job = "kind = ? AND json_extract(payload, '$.file') = ? AND NOT failed"
+    if chat.journal.jobs.first(same_job, job, file.id):  # a double tap
+        return
     chat.later(
         job, _LANE, [file.entry_id], file=file.id, order=tap.value or None, offer=tap.message_id
     )

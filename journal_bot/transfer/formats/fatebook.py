@@ -1,5 +1,6 @@
 """Fatebook's CSV: a row for each forecast, other people's too. A question becomes one entry."""
 
+import unicodedata
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
@@ -24,7 +25,7 @@ COLUMNS = {
     "notes": ["Question notes"],
     "tags": ["Question tags"],
 }
-NEEDED = ("title", "forecaster", "forecast", "forecast_at")
+TELLTALE = ("forecaster", "forecast_at")
 
 _OUTCOMES = {"YES": "yes", "NO": "no", "AMBIGUOUS": "unclear", "": None}
 
@@ -32,21 +33,24 @@ _Row = dict[str, str]
 
 
 def read(sheet: Sheet, options: Options) -> Found:
+    for name in ("title", "forecast"):
+        if name not in sheet.columns:
+            raise JournalError(f"This Fatebook export lacks the column {COLUMNS[name][0]!r}.")
     refuse_too_many(sum(1 for _ in sheet.records()))
     rows = [(where, dict.fromkeys(COLUMNS, "") | row) for where, row in sheet.records()]
     written = (row[name] for _, row in rows for name in ("forecast_at", "asked_at", "due"))
     dates, found = Dates(written, options.date_order), Found(texts.FATEBOOK)
-    user = _user([row for _, row in rows], options, found)
+    user = _user([row for _, row in rows if row["forecast_at"]], options, found)
     questions = defaultdict[str, list[tuple[datetime, str, _Row]]](list)
     for where, row in rows:
-        if not row["title"] or not row["forecast"]:
+        if not (row["title"] and row["forecast"] and row["forecast_at"]):
             found.skip("empty")
         elif row["forecaster"] != user:
             found.skip("others")
         else:
             # To the minute, since a spreadsheet drops the seconds when it saves the file again.
             asked = row["asked_at"] and f"{dates.read(row['asked_at'], where):%Y-%m-%d %H:%M}"
-            key = f"fatebook {asked} {row['title']} {row['option']}"
+            key = " ".join(f"fatebook {asked} {row['title']} {row['option']}".split())
             questions[key].append((dates.read(row["forecast_at"], where), where, row))
     for key, forecasts in questions.items():
         forecasts.sort(key=lambda forecast: forecast[0].replace(tzinfo=None))
@@ -87,8 +91,9 @@ def _user(rows: list[_Row], options: Options, found: Found) -> str:
 
 
 def _probability(written: str, where: str) -> float:
+    plain = unicodedata.normalize("NFKC", written)
     with suppress(ValueError):
-        number = float(written.removesuffix("%").replace(",", "."))
-        if 0 <= (probability := number / 100 if written.endswith("%") else number) <= 1:
+        number = float(plain.removesuffix("%").replace(",", "."))
+        if 0 <= (probability := number / 100 if plain.endswith("%") else number) <= 1:
             return round(probability, 6)
     raise JournalError(f"{where}: the forecast {clip(written, 40)!r} is not a number from 0 to 1.")

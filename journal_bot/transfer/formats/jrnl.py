@@ -44,7 +44,7 @@ def read_json(data: dict[str, Any], options: Options) -> Found:
     dates, found = Dates((entry.date for entry in entries), options.date_order), Found(texts.JRNL)
     for number, entry in enumerate(entries, 1):
         at = dates.read(f"{entry.date} {entry.time or ''}", f"Entry {number}")
-        found.add(_item(f"{entry.title or ''}\n{entry.body or ''}", at, entry.tags or []))
+        found.add(_item(f"{(entry.title or '').strip()}\n{entry.body or ''}", at, entry.tags or []))
     return found
 
 

@@ -37,7 +37,7 @@ TABLES: dict[str, type[Row]] = {
     "attachments": Attachment,
 }
 # Who someone is on Telegram, and where this installation's conversation with them stands.
-_NOT_PREFERENCES = {"id", "telegram_id", "name", "invited", "asked_for_city", "told"}
+_NOT_PREFERENCES = {"id", "telegram_id", "name", "invited", "city_asked_at", "told"}
 _NOT_PREFERENCES |= {"slot_seen", "prompted_on", "prompts_ignored"}
 _PLAIN_SUFFIX = re.compile(r"(\.[A-Za-z0-9]{1,8})?\Z")
 

@@ -27,7 +27,7 @@ _COLUMNS = {
     "tags": ("tags", "tag", "标签"),
 }
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
-_TAG_GAP = re.compile(r"[,;，；、|]|\s+(?=#)")
+_TAG_GAP = re.compile(r"[,;，；、|]|\s(?=#)")
 
 
 def find(text: str) -> Sheet | None:
@@ -45,7 +45,7 @@ def _two_columns(text: str) -> Sheet | None:
             if not any(map(str.isalpha, cells[columns["text"]])):
                 break
             # A row above that has figures for a date is a faulty row, and no title or header.
-            above = [n for n, row in top if len(row) == 2 and re.search(r"\d", row[dated[0]])]
+            above = [n for n, row in top if len(row) > 1 and re.search(r"\d", row[dated[0]])]
             return Sheet(text, separator, ["date", "text"], min([line, *above]) - 1, columns)
     return None
 

@@ -1,6 +1,7 @@
 """Telegram Desktop's `result.json`, of one chat or a whole account. Only the user's own words."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -82,9 +83,8 @@ def _chosen_chat(data: dict[str, Any], options: Options, found: Found) -> _Chat:
     if "messages" in data:
         return shaped(_Chat, data, "The chat")
     chats = shaped(_Chats, data["chats"], "chats").chats
-    labels = [chat.label for chat in chats]
-    shared = {label for label in labels if labels.count(label) > 1}
-    named = {f"{c.label} {c.id}" if c.label in shared else c.label: c for c in chats}
+    uses = Counter(chat.label for chat in chats)
+    named = {f"{c.label} {c.id}" if uses[c.label] > 1 else c.label: c for c in chats}
     wanted = options.chat or ("Saved Messages" if "Saved Messages" in named else None)
     chat = named[choose(named, wanted, "--chat", "This account has no Saved Messages.")]
     found.skip("chats", sum(len(other.messages) for other in chats if other is not chat))
