@@ -66,7 +66,7 @@ def recognises(data: Any) -> bool:
 
 
 def read(data: dict[str, Any]) -> Contents:
-    if data.get("version") != VERSION:
+    if str(data.get("version")) != str(VERSION):
         raise JournalError(
             f"This export is of format version {clip(repr(data.get('version')), 20)}, and this "
             f"journal-bot reads version {VERSION}. Upgrade to import it."
