@@ -91,3 +91,10 @@ def test_the_environment_wins_over_the_settings_file(home, tmp_path):
     assert home.json("add", "One")["written_at"].endswith("+00:00")
     del home.settings["JOURNAL_TIMEZONE"]
     assert home.json("add", "Two")["written_at"].endswith("+09:00")
+
+
+def test_a_shared_folder_is_refused_and_left_as_it_is(home):
+    home.data_dir.mkdir()
+    home.data_dir.chmod(0o1777)
+    assert "shared folder" in home.command("chat", check=False).stderr
+    assert home.data_dir.stat().st_mode & 0o777 == 0o777

@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,8 @@ from journal_bot.store.table import Table
 
 OWNER = 1
 DATABASE_FILE = "journal.db"
+# The folder for charts, reports, exports and imports on their way. Forgetting clears it.
+OUTGOING = "outgoing"
 _LOCK_WAIT_SECONDS = 60
 
 
@@ -66,7 +69,10 @@ class Store:
         self.path = settings.data_dir / DATABASE_FILE
         try:
             settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if settings.data_dir.stat().st_mode & 0o077:
+            mode = settings.data_dir.stat().st_mode
+            if mode & stat.S_ISVTX:  # such as /tmp, which must not be made private
+                raise PermissionError(errno.EACCES, "it is a shared folder")
+            if mode & 0o077:
                 settings.data_dir.chmod(0o700)
             if not self.path.exists():
                 self.path.touch(mode=0o600)

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from journal_bot.errors import JournalError
-from journal_bot.store import Journal, Store
-from journal_bot.transfer import OUTGOING, storing
+from journal_bot.store import OUTGOING, Journal, Store
+from journal_bot.transfer import storing
 from journal_bot.transfer.contents import Contents, Progress, compose
 from journal_bot.transfer.formats import (
     card_lines,

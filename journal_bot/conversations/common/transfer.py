@@ -10,10 +10,10 @@ from journal_bot.background import in_own_thread
 from journal_bot.conversations.chat import Chat, StaleButton, Tap
 from journal_bot.conversations.routes import Finish, Routes, Work
 from journal_bot.errors import JournalError
-from journal_bot.store import Store
+from journal_bot.store import OUTGOING, Store
 from journal_bot.texts import Text
 from journal_bot.texts import transfer as texts
-from journal_bot.transfer import OUTGOING, exporting, importing
+from journal_bot.transfer import exporting, importing
 from journal_bot.transfer.dates import AmbiguousDates
 from journal_bot.transfer.items import DateOrder, Options, UnknownFormat
 from journal_bot.transfer.source import MB
