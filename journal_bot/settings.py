@@ -1,12 +1,15 @@
 """Settings, from the environment or the settings file. The environment wins."""
 
+import os
 from functools import cached_property
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import platformdirs
+from dotenv import dotenv_values
 from pydantic import (
     AfterValidator,
     Field,
@@ -21,6 +24,11 @@ from journal_bot.clock import WeeklyTime
 from journal_bot.errors import JournalError
 
 APP = "journal-bot"
+# Libraries look for these in the environment alone, so those in the settings file are put there.
+NETWORK_VARIABLES = (
+    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"),
+    *("HF_ENDPOINT", "HF_TOKEN"),
+)
 
 
 def config_dir() -> Path:
@@ -51,6 +59,26 @@ def _web_address(url: str) -> str:
     return url.rstrip("/")
 
 
+def _proxy_address(url: SecretStr) -> SecretStr:
+    try:
+        parts = urlsplit(url.get_secret_value())
+        if parts.scheme in ("http", "https", "socks5", "socks5h") and parts.hostname:
+            _ = parts.port
+            return url
+    except ValueError:  # its message may quote the password
+        pass
+    raise ValueError("expected an address such as http://host:port or socks5://host:port")
+
+
+def is_at_home(url: str) -> bool:
+    """On this machine or its network. What is meant for such a server goes through no proxy."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(".local")
+
+
 Url = Annotated[str, AfterValidator(_web_address)]
 
 
@@ -66,6 +94,7 @@ class Settings(BaseSettings):
     reviewer_token: SecretStr | None = None
     allowed_users: Annotated[tuple[int, ...], NoDecode] = ()
     telegram_api_url: Url = "https://api.telegram.org"
+    proxy: Annotated[SecretStr, AfterValidator(_proxy_address)] | None = None  # for Telegram
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
     review_at: Annotated[str, AfterValidator(lambda at: str(WeeklyTime.parse(at)))] = "sun 20:00"
 
@@ -116,14 +145,31 @@ class Settings(BaseSettings):
             ) from None
 
 
+def setting_name(field: str) -> str:
+    return field.upper() if field.upper().startswith("OPENAI_") else f"JOURNAL_{field.upper()}"
+
+
+def reasons(invalid: ValidationError) -> dict[str, str]:
+    """Only each name and what is wrong with it: the value may be a secret."""
+    return {
+        setting_name(str(error["loc"][0])): error["msg"].removeprefix("Value error, ")
+        for error in invalid.errors()
+    }
+
+
+def export_network_variables() -> None:
+    given = {name.upper() for name in os.environ}
+    for name, value in dotenv_values(settings_file(), encoding="utf-8-sig").items():
+        if value and name.upper() in NETWORK_VARIABLES and name.upper() not in given:
+            os.environ[name.upper()] = value
+
+
 def load_settings() -> Settings:
     try:
+        export_network_variables()
         return Settings(_env_file=settings_file())
     except ValidationError as invalid:
-        # Only the name and the reason: the value may be a secret.
-        error = invalid.errors()[0]
-        field = str(error["loc"][0])
-        name = field if field.isupper() else f"JOURNAL_{field.upper()}"
-        raise JournalError(f"{name}: {error['msg'].removeprefix('Value error, ')}") from None
+        name, reason = next(iter(reasons(invalid).items()))
+        raise JournalError(f"{name}: {reason}") from None
     except UnicodeDecodeError:
         raise JournalError(f"{settings_file()} is not UTF-8 text. Save it as UTF-8.") from None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
-from journal_bot.settings import Settings
+from journal_bot.settings import Settings, is_at_home
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -80,11 +80,16 @@ class Server:
         raise ServerError("HTTP 400")
 
     def _connect(self) -> "AsyncOpenAI":
-        from openai import AsyncOpenAI
+        from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
-        key = self._settings.openai_api_key
+        url, key = self._settings.openai_base_url, self._settings.openai_api_key
+        try:
+            http = DefaultAsyncHttpxClient(trust_env=not is_at_home(url))
+        except ValueError:
+            raise ServerError("the proxy in ALL_PROXY or HTTPS_PROXY is not valid") from None
         client = AsyncOpenAI(
-            base_url=self._settings.openai_base_url,
+            base_url=url,
+            http_client=http,
             api_key=key.get_secret_value() if key else "none",  # an empty key raises
             max_retries=0,
         )

@@ -38,9 +38,12 @@ def rejected(name: Bot) -> JournalError:
     )
 
 
-def new_request() -> HTTPXRequest:
+def new_request(settings: Settings) -> HTTPXRequest:
+    proxy = settings.proxy.get_secret_value() if settings.proxy else None
     try:
-        return HTTPXRequest(read_timeout=15, connect_timeout=10, media_write_timeout=120)
+        return HTTPXRequest(
+            read_timeout=15, connect_timeout=10, media_write_timeout=120, proxy=proxy
+        )
     except (ValueError, httpx.InvalidURL):
         raise JournalError(
             "The proxy in ALL_PROXY or HTTPS_PROXY must start with http://, https:// or socks5://."
@@ -59,7 +62,7 @@ class Bots:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._request = new_request()
+        self._request = new_request(settings)
         self._turns = asyncio.Semaphore(_REQUESTS_AT_ONCE)
         self._pieces_sent: dict[int, list[int]] = {}  # by job, so that a retry repeats none
         self._bots: dict[Bot, telegram.Bot] = {}

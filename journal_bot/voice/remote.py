@@ -1,15 +1,13 @@
 """An OpenAI-compatible /audio/transcriptions endpoint."""
 
 import asyncio
-from ipaddress import ip_address
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
 from journal_bot.errors import JournalError
-from journal_bot.settings import Settings
+from journal_bot.settings import Settings, is_at_home
 
 if TYPE_CHECKING:
     import httpx
@@ -51,12 +49,5 @@ def _client(settings: Settings) -> "httpx.AsyncClient":
         headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {},
         timeout=httpx.Timeout(None, connect=10),
         # A proxy that is set for Telegram must not be handed audio meant for a server at home.
-        trust_env=not _is_at_home(urlsplit(url).hostname or ""),
+        trust_env=not is_at_home(url),
     )
-
-
-def _is_at_home(host: str) -> bool:
-    try:
-        return not ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith(".local")
