@@ -1,4 +1,4 @@
-"""Where the prompts and data that ship with the product are."""
+"""Where the prompts, data and service unit that ship with the product are."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "prompts").is_dir() else _PACKAGE.parent
 
 DATA = _ROOT / "data"
 PROMPTS = _ROOT / "prompts"
+SYSTEMD = _ROOT / "systemd"
