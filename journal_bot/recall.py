@@ -110,6 +110,8 @@ class Recall:
     async def as_json(self, journal: Journal, query: str) -> dict[str, Any]:
         """The best four, good or not, led by the lesson that a new entry would have brought."""
         query = query[:MAX_ENTRY_LENGTH]
+        if not query.strip():
+            return {"query": query, "remind": False, "results": []}
         found = await self.look_up(journal, query)
         reminder = None
         if not capture.asks_journal(query):
@@ -151,7 +153,9 @@ class Recall:
         return (reply.answer or "") if reply else None
 
     def close(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
+        """Waits for the search under way: LanceDB fails in a process that is exiting."""
+        self._thread.submit(lambda: self._search and self._search.close())
+        self._thread.shutdown()
 
 
 def is_cooling_down(journal: Journal, card_id: int) -> bool:

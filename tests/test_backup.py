@@ -1,6 +1,5 @@
 """Daily snapshots, and going back to one."""
 
-import gc
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
@@ -28,7 +27,6 @@ def look_after(diary):
 def restore(diary, backup):
     diary._stop()
     del diary.engine
-    gc.collect()  # the search's connection closes only with its owner
     try:
         return safekeeping.restore(diary.settings, backup, lambda: diary.now)
     finally:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, FiniteFloat
 from journal_bot.embedder.vectors import Vectors, unit
 from journal_bot.errors import JournalError
 from journal_bot.redaction import Redactor
-from journal_bot.settings import Settings
+from journal_bot.settings import Settings, is_at_home
 
 _BATCH = 10  # the most that every common provider takes
 _SECONDS = 10
@@ -33,7 +33,9 @@ class RemoteEmbedder:
         if key is None and url == settings.openai_base_url:
             key = settings.openai_api_key
         headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
-        self._client = httpx.Client(base_url=url, headers=headers, timeout=_TIMEOUT)
+        self._client = httpx.Client(
+            base_url=url, headers=headers, timeout=_TIMEOUT, trust_env=not is_at_home(url)
+        )
         self._model = settings.embedding_model
 
     def as_sent(self, text: str) -> str:

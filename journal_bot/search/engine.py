@@ -75,3 +75,6 @@ class Search:
     def warm_up(self) -> None:
         """Load now what the first search would have to wait for."""
         self.find(OWNER, "warm up")
+
+    def close(self) -> None:
+        self._store.close()

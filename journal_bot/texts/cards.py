@@ -64,7 +64,6 @@ CALLS = {
     "yes": Text("Good call at the time", "当时判断合理"),
     "no": Text("Poor call at the time", "当时判断欠妥"),
 }
-MORE = Text("More…", "更多…")
 BACK = Text("‹ Back", "‹ 返回")
 SAVE = Text("Save", "保存")
 EDIT = Text("Edit", "修改")
@@ -84,10 +83,8 @@ HOW_TO_EDIT = Text(
     "回复要改的项目和新内容（“教训：…”），或发送 /note {id} 教训：…",
 )
 WHICH_FIELD = Text("Kept. Where on the card does it go?", "记下了。放在卡片的哪一项？")
-TAP_SAVE = Text("Tap Save to keep the card.", "点“保存”就可以留下这张卡片。")
 ARCHIVE = Text("Archive", "归档")
 UNARCHIVE = Text("Bring back", "恢复提醒")
-ARCHIVED = Text("Archived: still searchable, never a reminder.", "已归档：仍可搜索，不再提醒。")
 
 REPEATS = Text(
     "This looks like a lesson you already have. That would make {n} times: {days}.",
