@@ -154,7 +154,7 @@ class Recall:
 
     def close(self) -> None:
         """Waits for the search under way: LanceDB fails in a process that is exiting."""
-        self._thread.submit(lambda: self._search and self._search.close())
+        self._thread.submit(lambda: self._search.close() if self._search else None)
         self._thread.shutdown()
 
 
