@@ -49,7 +49,7 @@ def follow_language(journal: Journal, text: str) -> None:
     if share is None:
         return
     # Until something is written, the share is a guess from the app's language.
-    if so_far is not None and journal.entries.first("source = 'user'"):
+    if so_far is not None and latest(journal):
         share = so_far + _WEIGHT_OF_ONE_MESSAGE * (share - so_far)
     if share != so_far:
         journal.update_user(chinese_share=round(share, 3))

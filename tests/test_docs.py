@@ -15,6 +15,7 @@ from journal_bot.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BY_LANGUAGE = {"month", "number"}  # English names a month, and Chinese numbers it
 
 
 def page(name):
@@ -45,7 +46,7 @@ def every_text(value):
 
 def test_both_languages_fill_the_same_blanks():
     def blanks(template):
-        return {name for _, name, _, _ in Formatter().parse(template) if name}
+        return {name for _, name, _, _ in Formatter().parse(template) if name} - BY_LANGUAGE
 
     modules = [import_module(f"{texts.__name__}.{m.name}") for m in iter_modules(texts.__path__)]
     found = [text for m in modules for value in vars(m).values() for text in every_text(value)]

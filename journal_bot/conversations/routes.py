@@ -53,6 +53,7 @@ class Work:
     front_end: FrontEnd
     recall: Recall
     model: ChatModel
+    lull: Callable[[], Awaitable[None]]  # returns when messages have stopped coming for a moment
 
     @property
     def data_dir(self) -> Path:

@@ -1,6 +1,10 @@
 """What a front end drives: messages in, a tick of the clock, and slow work in the background."""
 
 import asyncio
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from journal_bot import safekeeping
 from journal_bot.background import in_own_thread, surviving
@@ -15,12 +19,16 @@ from journal_bot.models import Job
 from journal_bot.recall import Recall
 from journal_bot.store import Store
 
+_LULL_SECONDS = 0.03
+_LONGEST_WAIT_FOR_A_LULL = 1
+
 
 class Engine:
     def __init__(self, store: Store, front_end: FrontEnd) -> None:
         self.store, self._front_end = store, front_end
         self._model = ChatModel(store.settings)
         self.recall = Recall(store, self._model)
+        self._last_message_at = -math.inf
         self.queue = Queue(store, front_end.channel, self._run)
 
     def handle(self, user_id: int, message: Incoming) -> None:
@@ -28,11 +36,20 @@ class Engine:
         inbox.handle(self.store, user_id, self._front_end.channel, message)
         self.queue.wake()
 
-    def handle_inbox(self) -> None:
-        try:
-            inbox.drain(self.store, self._front_end.channel)
-        finally:
-            self.queue.wake()
+    @contextmanager
+    def receiving(self) -> Iterator[None]:
+        """Fill the inbox inside. What it holds is then handled, and all of that is one commit."""
+        with self.store.transaction():
+            yield
+            if inbox.drain(self.store, self._front_end.channel):
+                self._last_message_at = time.monotonic()
+        self.queue.wake()
+
+    async def _lull(self) -> None:
+        """A search competes for the processor with acknowledgements, which must go first."""
+        deadline = time.monotonic() + _LONGEST_WAIT_FOR_A_LULL
+        while time.monotonic() < min(self._last_message_at + _LULL_SECONDS, deadline):
+            await asyncio.sleep(_LULL_SECONDS / 2)
 
     async def tick(self, user_ids: list[int]) -> None:
         for user_id in user_ids:
@@ -55,5 +72,5 @@ class Engine:
 
     async def _run(self, job: Job) -> Finish | None:
         journal = self.store.journal(job.user_id)
-        work = Work(job, self.store, journal, self._front_end, self.recall, self._model)
+        work = Work(job, self.store, journal, self._front_end, self.recall, self._model, self._lull)
         return await dispatch.routes.jobs[job.kind](work)

@@ -1,4 +1,4 @@
-"""Messages are committed here before anything else is done with them, and handled once."""
+"""Every message passes through here, so that it is handled once, and kept if that fails."""
 
 from datetime import timedelta
 
@@ -23,8 +23,9 @@ def put(store: Store, user_id: int, key: str, message: Incoming) -> None:
     )
 
 
-def drain(store: Store, channel: Channel) -> None:
-    """Handle what waits, oldest first. If storage fails, the rest simply goes on waiting."""
+def drain(store: Store, channel: Channel) -> int:
+    """Handle what waits, oldest first, and say how many."""
+    handled = 0
     oldest = "SELECT id, user_id, message FROM inbox WHERE message IS NOT NULL AND failed = 0"
     while waiting := store.db.execute(f"{oldest} ORDER BY id LIMIT 1").fetchone():
         id, user_id, stored = waiting
@@ -38,6 +39,8 @@ def drain(store: Store, channel: Channel) -> None:
                 kept = False
             change = "message = NULL" if kept else "failed = 1"
             store.db.execute(f"UPDATE inbox SET {change} WHERE id = ?", [id])
+        handled += 1
+    return handled
 
 
 def handle(store: Store, user_id: int, channel: Channel, message: Incoming) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from itertools import count
 
 from journal_bot.background import log_failure
@@ -80,8 +81,10 @@ class Queue:
     async def _finish(self, job: Job, finish: Finish | None) -> None:
         # Only the commit is retried, or a full disk would send one reply over and over.
         for failures in count():
+            # To lose the note that a reply was sent is only to send it again.
+            syncing = self._store.unsynced() if job.kind == "send" else nullcontext()
             try:
-                with self._store.transaction():
+                with syncing, self._store.transaction():
                     if self._store.jobs.get(job.id):  # else its entry was forgotten meanwhile
                         self._store.jobs.delete("id = ?", job.id)
                         if finish:

@@ -129,6 +129,15 @@ class Store:
             self.db.rollback()
             raise
 
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """Commits inside do not wait for the disk. A power cut may undo them; a crash cannot."""
+        self.db.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            self.db.execute("PRAGMA synchronous = FULL")
+
     def journal(self, user_id: int = OWNER) -> Journal:
         user = self.users.get(user_id)
         if user is None:

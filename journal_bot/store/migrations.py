@@ -26,6 +26,10 @@ CREATE TABLE entries ({_ID}, {_USER}, text TEXT NOT NULL, written_at TEXT NOT NU
 
 CREATE INDEX entries_by_time ON entries (user_id, julianday(written_at));
 
+CREATE INDEX entries_by_user ON entries (user_id);
+
+CREATE INDEX entries_written_here ON entries (user_id, julianday(written_at)) WHERE source = 'user';
+
 CREATE INDEX entries_by_status ON entries (user_id, status);
 
 CREATE TABLE notes ({_ID}, {_USER}, {_ENTRY}, at TEXT NOT NULL, topic TEXT NOT NULL,

@@ -66,7 +66,7 @@ class Poller:
 
     def _receive(self, batch: list[updates.Json]) -> None:
         store, now = self._store, self._store.clock()
-        with store.transaction():
+        with self._engine.receiving():
             if self._name == "recorder":
                 self._note_being_online(now)
             for update in filter(None, (updates.read(self._name, raw, now) for raw in batch)):
@@ -76,7 +76,6 @@ class Poller:
                     self._in_background(self._turn_away(update))
                 if update.tap_id:
                     self._in_background(self._bots.confirm_tap(self._name, update.tap_id))
-        self._engine.handle_inbox()
 
     def _note_being_online(self, now: datetime) -> None:
         stored = self._store.fact("last_online")

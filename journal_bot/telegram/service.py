@@ -114,9 +114,9 @@ async def _connect(bots: Bots, name: Bot) -> None:
 
 async def _tick(engine: Engine) -> None:
     with surviving("The tick"):
-        engine.handle_inbox()
         await engine.tick([user.id for user in access.allowed_users(engine.store)])
-        inbox.prune(engine.store)
+        with engine.receiving():  # also takes up what `doctor --retry` put back
+            inbox.prune(engine.store)
 
 
 async def _look_after(engine: Engine, ticker: Job) -> None:

@@ -1,6 +1,5 @@
 """Bringing lessons back: unasked after a new entry, and on /recall."""
 
-import asyncio
 from datetime import timedelta
 
 from journal_bot import capture, entries
@@ -20,8 +19,6 @@ from journal_bot.texts import recording as texts
 
 routes = Routes()
 _QUERIES_KEPT_FOR = timedelta(days=7)
-# Searching competes for the processor with the acknowledgement, which must go first.
-_HEAD_START_SECONDS = 0.02
 
 
 def look_for_reminder(chat: Chat, entry: Entry) -> None:
@@ -31,7 +28,7 @@ def look_for_reminder(chat: Chat, entry: Entry) -> None:
 
 @routes.job("remind")
 async def remind(work: Work) -> Finish | None:
-    await asyncio.sleep(_HEAD_START_SECONDS)
+    await work.lull()
     entry = work.journal.entries.get(work.job.payload["entry"])
     if not entry or not work.journal.entries.first("id != ?", entry.id):
         return None
