@@ -1,6 +1,7 @@
 """The journals that the recall benchmarks search, and LanceDB's stock hybrid to compare with."""
 
 import json
+import os
 import random
 from collections.abc import Iterable
 from pathlib import Path
@@ -72,3 +73,8 @@ class StockHybrid:
         search = self._table.search(query_type="hybrid").vector(self._model.embed([query])[0])
         rows = search.text(query.replace('"', " ")).limit(10).to_list()
         return [(row["id"], row["_relevance_score"]) for row in rows]
+
+
+def resident_mb(pid: int | str = "self") -> float:
+    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20

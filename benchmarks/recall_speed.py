@@ -23,6 +23,7 @@ from benchmarks.recall_journals import (
     StockHybrid,
     read,
     recombined,
+    resident_mb,
     save_cards,
     whole_text,
 )
@@ -91,8 +92,7 @@ def work(system: str, folder: str, size: str) -> None:
     find("a first question")
     if not int(size):
         answered_at, p50 = time.time(), median_ms(find)
-        pages = int(Path("/proc/self/statm").read_text().split()[1])
-        print(json.dumps([answered_at, p50, pages * os.sysconf("SC_PAGE_SIZE") / 2**20]))
+        print(json.dumps([answered_at, p50, resident_mb()]))
 
 
 def measure(system: str, python: str, size: int) -> None:
@@ -103,9 +103,39 @@ def measure(system: str, python: str, size: int) -> None:
             done = subprocess.run([*command, str(cards)], cwd=ROOT, capture_output=True, text=True)
             if done.returncode:
                 sys.exit(done.stderr)
-    answered_at, p50, memory = json.loads(done.stdout.splitlines()[-1])
-    first = answered_at - started_at
-    print(f"| {size:,} | {system} | {p50:.1f} ms | {memory:.0f} MB | {first:.1f} s |", flush=True)
+        answered_at, p50, memory = json.loads(done.stdout.splitlines()[-1])
+        row(size, system, p50, memory, answered_at - started_at)
+        if system == "journal-bot":
+            through_the_commands(Path(folder), size)
+
+
+def row(size: int, system: str, p50: float | None, memory: float | None, first: float) -> None:
+    cells = [f"{p50:.1f} ms" if p50 else "", f"{memory:.0f} MB" if memory else "", f"{first:.1f} s"]
+    print(f"| {size:,} | {system} | {' | '.join(cells)} |", flush=True)
+
+
+def through_the_commands(data_dir: Path, size: int) -> None:
+    """A cold `recall`, and `run` with both bots: its first acknowledgement, then /recall."""
+    from tests.support.process import Installation
+    from tests.support.telegram import Telegram
+
+    home = Installation(data_dir, JOURNAL_DATA_DIR=str(data_dir), JOURNAL_ALLOWED_USERS="1001")
+    started_at = time.time()
+    home.command("recall", QUERIES[0])
+    row(size, "`journal-bot recall`", None, None, time.time() - started_at)
+    with Telegram() as telegram:
+        chat, started_at = telegram.chat("recorder", 1001), time.time()
+        chat.send("Decided to start")
+        home.start(**telegram.settings)
+        try:
+            chat.sees()
+            first = time.time() - started_at
+            time.sleep(10)
+            chat.catch_up()
+            p50 = median_ms(lambda query: (chat.send(f"/recall {query}"), chat.sees()))
+            row(size, "`journal-bot run`", p50, resident_mb(home.process.pid), first)
+        finally:
+            home.kill()
 
 
 def single_saves(count: int) -> None:

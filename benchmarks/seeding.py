@@ -1,7 +1,6 @@
 """Large journals to time against, and fresh text to write into them."""
 
 import itertools
-import os
 import random
 from datetime import timedelta
 from pathlib import Path
@@ -63,8 +62,3 @@ def _share_vectors(store: Store, distinct: int) -> None:
         [distinct],
     )
     store.db.execute("UPDATE changes SET embedded = 1")
-
-
-def resident_mb(pid: int | str = "self") -> float:
-    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20

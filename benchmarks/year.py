@@ -11,7 +11,8 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from benchmarks.seeding import CARDS, fresh_text, resident_mb
+from benchmarks.recall_journals import resident_mb
+from benchmarks.seeding import CARDS, fresh_text
 from journal_bot import embedder
 from journal_bot.engine import Engine
 from journal_bot.messages import Incoming
