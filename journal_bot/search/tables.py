@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from datetime import timedelta
 from itertools import islice
@@ -26,6 +27,7 @@ _FEWEST = 12  # entries, and lessons among them, that each half must find if the
 _BATCHES_PER_FILE = 40
 _OPEN_TABLES = 8
 _CACHE_BYTES = 8 << 20
+_BESIDE = ThreadPoolExecutor(1, "keywords")  # the two halves of a search run at once
 # An entry has a row for each of its vectors. Only the first has its terms.
 _COLUMNS = {
     "id": pa.int64(),
@@ -52,13 +54,20 @@ class UserTable:
     def search(self, keywords: Sequence[str], vectors: Vectors, tag: str | None) -> dict[int, str]:
         """The terms of the entries nearest by meaning and of the best by keyword."""
         tagged = [] if tag is None else ["array_has(tags, '{}')".format(tag.replace("'", "''"))]
+        by_keyword = _BESIDE.submit(self._by_keyword, keywords, tagged)
         found: dict[int, str] = {}
-        for vector in vectors:
-            nearest = self._table.search(vector).distance_type("dot")
-            _gather(nearest, "_distance", tagged, found)
+        try:
+            for vector in vectors:
+                _gather(self._table.search(vector).distance_type("dot"), "_distance", tagged, found)
+        finally:
+            found |= by_keyword.result()  # even after a failure, so that it ends under the lock
+        return found
+
+    def _by_keyword(self, keywords: Sequence[str], conditions: list[str]) -> dict[int, str]:
+        found: dict[int, str] = {}
         if keywords:
             match = MatchQuery(" ".join(keywords), "terms")  # type: ignore[call-arg]
-            _gather(self._table.search(match), "_score", tagged, found)
+            _gather(self._table.search(match), "_score", conditions, found)
         return found
 
     def replace(self, ids: Sequence[int], batches: Iterable[Batch]) -> None:
