@@ -126,10 +126,11 @@ class Tools:
         While `more` is above 0, call again with `skip` set to the number you have seen.
         """
         # An agent's entry is parked when the user passes over it, which does not settle it.
-        unsettled = "status = 'open' OR (status = 'parked' AND source = 'agent')"
+        unsettled = "status IN ('open', 'parked') AND (status = 'open' OR source = 'agent')"
         with _clear_errors():
             journal = self._store.journal()
-            page = journal.entries.where(unsettled, order="id DESC", limit=_PAGE, skip=skip)
+            # The + has SQLite find rows by status and sort them, not scan the journal by id.
+            page = journal.entries.where(unsettled, order="+id DESC", limit=_PAGE, skip=skip)
             more = max(journal.entries.count(unsettled) - skip - _PAGE, 0)
             return {"entries": [_entry(journal, entry) for entry in page], "more": more}
 

@@ -86,7 +86,8 @@ def mark_offered(journal: Journal) -> None:
 
 def ready(journal: Journal, limit: int) -> list[Entry]:
     is_due = f"status = 'open' AND coalesce({_CHECK_DAY}, '') <= ?"
-    return journal.entries.where(is_due, journal.today, order=NEWEST_FIRST, limit=limit)
+    # The + has SQLite find rows by status and sort them, not scan the journal by time.
+    return journal.entries.where(is_due, journal.today, order=f"+{NEWEST_FIRST}", limit=limit)
 
 
 def not_yet_due(journal: Journal, limit: int) -> list[Entry]:

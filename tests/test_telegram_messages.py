@@ -1,9 +1,12 @@
 """Whatever people send through Telegram."""
 
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journal_bot.telegram import markup
+from tests.support.loopback import Loopback
 from tests.support.telegram import visible
 
 PHOTO = [{"file_id": "small"}, {"file_id": "large"}]
@@ -83,3 +86,26 @@ def test_any_text_is_split_within_the_limit_and_reads_as_written(text, limit, he
     pieces = markup.split(text, limit)
     assert all(0 < len(piece.encode("utf-16-le")) // 2 <= limit for piece in pieces)
     assert "".join(visible(markup.as_html(piece, headings)) for piece in pieces) == text
+
+
+class Transcriber(Loopback):
+    """Hears in a voice note the words that its bytes spell."""
+
+    def serve(self, request):
+        request.respond(200, {"text": re.search(rb"<<(.*)>>", request.body)[1].decode()})
+
+
+def test_voice_notes_are_written_out_as_entries_and_as_answers(bots, telegram, recorder, reviewer):
+    telegram.files = {"a": b"<<Taking the ferry, 70% sure>>", "b": b"<<It was cancelled>>"}
+    with Transcriber() as server:
+        bots.start(JOURNAL_TRANSCRIPTION_URL=server.url)
+        recorder.send(voice={"file_id": "a"})
+        assert recorder.sees().text == "Noted"
+        recorder.sees("I heard: “Taking the ferry, 70% sure”")
+        recorder.sees("Noted · 70%")
+        reviewer.send("/review")
+        reviewer.sees("Taking the ferry, 70% sure")
+        reviewer.send(voice={"file_id": "b"})
+        reviewer.sees("next time?")
+        reviewer.send("idk")
+        reviewer.sees("Actual: It was cancelled")

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+import gc
 import logging
 import os
 import sqlite3
@@ -31,6 +32,7 @@ for module in (running, operating, journal, insights, transfer, safekeeping, ass
 
 def main() -> None:
     os.umask(0o077)
+    gc.set_threshold(30_000)  # the default rescans a large result many times while it is built
     # Libraries log addresses, which hold the tokens, and payloads, which hold the journal.
     logging.getLogger().addHandler(logging.NullHandler())
     try:

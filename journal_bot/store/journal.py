@@ -65,11 +65,15 @@ class Journal:
         """What was added or answered, oldest first. Unanswered questions are left out."""
         return self.notes.where("entry_id = ? AND text != ''", entry_id)
 
-    def first_time(self, notice: str, within_days: int | None = None) -> bool:
-        """Whether to give a notice that must not repeat (so soon). Asking counts as giving it."""
-        if last := self.user.told.get(notice):
-            days_since = (self.today - date.fromisoformat(last)).days
-            if within_days is None or days_since < within_days:
-                return False
+    def was_told(self, notice: str, within_days: int) -> bool:
+        last = self.user.told.get(notice)
+        return bool(last and (self.today - date.fromisoformat(last)).days < within_days)
+
+    def mark_told(self, notice: str) -> None:
         self.update_user(told=self.user.told | {notice: self.today.isoformat()})
-        return True
+
+    def first_time(self, notice: str, within_days: int) -> bool:
+        """Whether to give a notice that must not repeat so soon. Asking counts as giving it."""
+        if is_new := not self.was_told(notice, within_days):
+            self.mark_told(notice)
+        return is_new

@@ -32,6 +32,8 @@ CREATE INDEX entries_written_here ON entries (user_id, julianday(written_at)) WH
 
 CREATE INDEX entries_by_status ON entries (user_id, status);
 
+CREATE INDEX entries_unscored ON entries (user_id) WHERE forecast IS NOT NULL AND outcome IS NULL;
+
 CREATE TABLE notes ({_ID}, {_USER}, {_ENTRY}, at TEXT NOT NULL, topic TEXT NOT NULL,
     question TEXT, draws_on TEXT NOT NULL, text TEXT NOT NULL, by_agent INTEGER NOT NULL);
 

@@ -200,12 +200,14 @@ def digest(chat: Chat, review: Review) -> None:
         buttons=[[chat.button(texts.CONTINUE, "continue")]] if more else [],
         about=[*review.saved, *next_ids(chat)],
     )
-    top = insights.top_patterns(journal, limit=3)
-    if top and journal.first_time("top patterns", _NAME_PATTERNS_EVERY_DAYS):
+    month_is_over = not journal.was_told("top patterns", _NAME_PATTERNS_EVERY_DAYS)
+    if month_is_over and (top := insights.top_patterns(journal, limit=3)):
+        journal.mark_told("top patterns")
         named = chat.words(*(f"{name} ×{count}" for name, count in top))
         chat.say(texts.TOP_PATTERNS(patterns=named))
-    doubtful = keeping.doubtful(journal, limit=3)
-    if doubtful and journal.first_time("clean-up", _CLEAN_UP_EVERY_DAYS):
+    quarter_is_over = not journal.was_told("clean-up", _CLEAN_UP_EVERY_DAYS)
+    if quarter_is_over and (doubtful := keeping.doubtful(journal, limit=3)):
+        journal.mark_told("clean-up")
         for card in doubtful:
             _offer_clean_up(chat, card)
 
