@@ -3,8 +3,9 @@ import pytest
 from journal_bot.cards import catalogue, grounding, quality
 from journal_bot.cards.story import tell
 from journal_bot.llm import excerpt
-from journal_bot.models import CardFields
+from journal_bot.models import CardFields, Note
 from journal_bot.redaction import Redactor
+from tests.support.diary import MONDAY
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,7 @@ from journal_bot.redaction import Redactor
         ),
         ("I thought about it all week. Staying.", {"expected": None, "actual": None}),
         ("Turns out the flat is sold, so I decided to move", {"actual": None}),
+        ("买了咖啡机 觉得每天都会用", {"decision": "买了咖啡机", "expected": "每天都会用"}),
         ("决定换供应商，结果出来再说", {"actual": None}),
         (
             "没买延保，本来以为用不上，结果三个月就坏了。下次大件先看故障率",
@@ -34,6 +36,25 @@ from journal_bot.redaction import Redactor
 def test_clauses_are_sorted_by_their_cues(entry, parts):
     story = tell(entry)
     assert {role: story[role] for role in parts} == parts
+
+
+@pytest.mark.parametrize(
+    ("answer", "lesson", "action"),
+    [
+        ("I was busy. I should check my calendar", "I was busy", "Check my calendar"),
+        (
+            "It works. When I promise, block the hours",
+            "It works",
+            "When I promise, block the hours",
+        ),
+        ("When they quoted, I didn't ask", "When they quoted, I didn't ask", None),
+        ("I should have asked", "I should have asked", None),
+        ("报价不算数，签字前先看合同", "报价不算数", "签字前先看合同"),
+    ],
+)
+def test_advice_to_oneself_is_the_action(answer, lesson, action):
+    story = tell("", [Note(entry_id=1, at=MONDAY, topic="lesson", text=answer)])
+    assert (story["lesson"], story["action"]) == (lesson, action)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +80,7 @@ def test_numbers_and_names_must_come_from_the_user(text, source, invented):
     [
         ({}, None),
         ({"action": "Be more careful"}, "vague"),
+        ({"action": "Be more disciplined"}, "vague"),
         ({"action": "要提高沟通"}, "vague"),
         ({"action": "签合同之前先问清楼层费"}, None),
         ({"actual": "He never paid"}, "leaning"),

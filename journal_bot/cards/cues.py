@@ -22,7 +22,7 @@ EXPECTING = _cue(
     r"(?:I|we) think (?=.{0,60}(?:\bwill\b|['’]ll\b|\bwon['’]t\b))",
     r"(?=(?:it|this|that) should\b(?! have)|should (?:be|take|cost|save|get|cut|bring)\b)",
     r"我?们?(?:的)?(?:预期|预计|期望|希望|估计|预测|指望|目标)(?:是|[:：])?",
-    r"(?=应该(?:能|会|可以))",
+    r"(?=应该(?:能|会|可以))|我?(?:觉得|感觉)(?=.{0,12}[会能])",
 )
 HAD_EXPECTED = _cue(
     _SUBJECT + r"(?:expected|hoped|assumed|figured(?! out)|thought(?! (?:about|of|it over|hard)))"
@@ -55,14 +55,17 @@ NEXT_TIME = _cue(
     r"(?=.{0,120}\bnext time\W*$)",
     r"(?:下一?次|下回|以后|今后|往后)[，,:：]?",
 )
+_IMPERATIVE = (
+    r"(?:always|never|don['’]t|do not|ask|add|agree|allow|avoid|be|block|book|bring|budget|build"
+    r"|buy|call|check|compare|confirm|count|do|double|get|give|insist|keep|leave|list|look|make"
+    r"|measure|pay|pick|plan|put|read|run|say|send|set|sleep|start|stop|take|talk|tell|test|try"
+    r"|use|verify|visit|wait|walk|write)\s(?!(?:is|are|was|were|isn|aren|matters?)\b)"
+)
 # Only in an answer about the lesson, where advice to oneself is the action.
 ADVICE = _cue(
-    r"(?:I|we)(?:['’]ll| will) ",
-    r"(?=(?:always|never|don['’]t|do not|before|ask|add|agree|allow|avoid|be|book|bring|budget"
-    r"|build|buy|call|check|compare|confirm|count|do|double|get|give|insist|keep|leave|list|look"
-    r"|make|measure|pay|pick|plan|put|read|run|say|send|set|sleep|start|stop|take|talk|tell|test"
-    r"|try|use|verify|visit|wait|walk|write)\s(?!(?:is|are|was|were|isn|aren|matters?)\b))",
-    r"(?=先|要先|一定要|务必|记得|别再?|不要|提前|我会|我要|.{1,12}(?:之前|前)[，,]?(?:先|要|必须))",
+    r"(?:I|we)(?:['’]ll| will| should| need to| must) (?!have\b|not\b|never\b)",
+    rf"(?={_IMPERATIVE}|before |(?:when(?:ever)?|if|every time) [^.,]{{1,80}}, {_IMPERATIVE})",
+    r"(?=先|要先|一定要|务必|记得|别再?|不要|提前|我会|我要|[^，。]{1,12}前，?(?:先|要|必须))",
 )
 CHOOSING = _cue(
     r"\b(?:decided?|deciding|chose|choosing|going (?:to|with)|gonna|plan(?:ning)? to|opted)\b",
@@ -85,15 +88,19 @@ _TOO_EARLY = _cue(
     r"|no (?:results?|news|outcome) yet|(?:i )?(?:don['’]?t|do not) know yet|still waiting",
     r"(?:现在|暂时)?还?(?:没有?出?结果|太早了?)呢?|还不知道呢?|结果还没出来?|还没呢?|还早呢?|还在等",
 )
+_NOT_DENIED = r"(?<!nothing )(?<!never )(?<!not )(?<!n['’]t )(?<!no )"
 _WENT_BADLY = _cue(
-    r"\b(?:late|worse|fail\w*|broke|lost|regret\w*|mistake|wrong|extra|over budget|charged"
+    _NOT_DENIED
+    + r"\b(?:late|worse|fail\w*|broke|lost|regret\w*|mistake|wrong|extra|over budget|charged"
     r"|longer|delayed|missed|wasted?|backfired|bad(?:ly)?|didn['’]t work|not (?:good|worth))\b",
-    r"失败|后悔|亏了|超了|延期|迟到|多收|多花|加收|更差|糟|坏了|白费|没成|才到|才完|不好|不顺",
+    r"(?<![没不])(?:失败|后悔|亏了|超了|延期|迟到|多收|多花|加收|更差|糟|坏了|白费)"
+    r"|没成|才到|才完|不好|不顺",
 )
 _WENT_WELL = _cue(
-    r"\b(?:better|great|worked|went (?:well|fine)|paid off|success\w*|saved|glad|smooth\w*"
+    _NOT_DENIED
+    + r"\b(?:better|great|worked|went (?:well|fine)|paid off|success\w*|saved|glad|smooth\w*"
     r"|on time|ahead of|as expected)\b",
-    r"顺利|成功|不错|很好|挺好|省了|赚了|提前完|值得|更好|符合预期",
+    r"(?<![没不])(?:顺利|成功|不错|很好|挺好|省了|赚了|提前完|值得|更好|符合预期)",
 )
 
 

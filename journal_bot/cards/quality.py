@@ -21,6 +21,9 @@ _EXHORTING_CHINESE = re.compile(
     "|细心|用心|重视|做好|计划|规划|准备|管理|下次|以后|今后|一定|一点|一些|应该|需要|做事|好好"
     "|吸取|教训|团队|风险|而后行|[我要多更再点的地得和与跟]"
 )
+_JUST_BE_BETTER = re.compile(
+    r"(?:be|stay|get) (?:more |less )?\w+\W*|要?更加?..一?点?\W*", re.IGNORECASE
+)
 _OCCASION = re.compile(
     r"\b(?:before|when(?:ever)?|if|after|until|once|while|every|each|any|first|next|during|for"
     r"|at|on|in|always|never)\b|[前后时先再每凡当若]|如果|一旦|遇到|只要|一律",
@@ -41,9 +44,9 @@ _SOMEONE = re.compile(
 
 
 def is_vague(advice: str) -> bool:
-    """ "Be more careful" and 要提高沟通: nothing is left once the exhortations are gone."""
+    """As in "be more careful" and 要提高沟通, nothing is left once the exhortations are gone."""
     rest = _EXHORTING_CHINESE.sub(" ", advice)
-    return not content_words(rest) - _EXHORTING
+    return not content_words(rest) - _EXHORTING or bool(_JUST_BE_BETTER.fullmatch(advice))
 
 
 def says_when(action: str) -> bool:

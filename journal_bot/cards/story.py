@@ -12,13 +12,15 @@ from journal_bot.models import Note, Topic
 Role = Literal["decision", "expected", "actual", "lesson", "action"]
 
 _SENTENCE_END = re.compile(
-    r"(?<!\b[ap]\.m)(?<!\b[DM]r)(?<!\bvs)(?<!\be\.g)[.!?;]+(?:\s+|$)|[。！？；]+\s*|\n\s*"
+    r"(?<!\b[ap]\.m)(?<!\b[DM]r)(?<!\bvs)(?<!\be\.g)(?<![.!?;])[.!?;]++(?:\s+|$)"
+    r"|[。！？；]+\s*|\n\s*"
 )
 _CLAUSE_END = re.compile(
-    r",\s+|，\s*|,(?!\d)|\s[-–—]\s|——"
+    r",\s+|，\s*|,(?!\d)|\s[-–—]\s|——|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])"
     r"|\s(?=(?:and|but|so) (?:I |we )?(?:expect|hope|next time|it turned out|in the end))"
     r"|\s(?=but |expecting |hoping )"
 )
+_LOOK_AHEAD = 20  # "When I promise a date" is advice only if ", block the hours" follows
 _DEFAULT_ROLE: dict[Topic, Role] = {
     "addition": "actual",
     "expectation": "expected",
@@ -77,7 +79,7 @@ def _sort(text: str, default: Role) -> list[tuple[Role, str]]:
     role, looking_back = default, False
     for start, end, opens_sentence in _clauses(text):
         clause = text[start:end]
-        cued, skip = _cued_role(clause, default, opens_sentence)
+        cued, skip = _cued_role(clause, text[start : end + _LOOK_AHEAD], default, opens_sentence)
         if default == "decision" and cued not in (None, "expected") and not spans:
             cued = None  # "Turns out the flat is sold, so I'm moving" opens with background
         if cued:
@@ -97,7 +99,9 @@ def _sort(text: str, default: Role) -> list[tuple[Role, str]]:
     return [(role, run) for role, run in trimmed if run]
 
 
-def _cued_role(clause: str, default: Role, opens_sentence: bool) -> tuple[Role | None, int]:
+def _cued_role(
+    clause: str, onwards: str, default: Role, opens_sentence: bool
+) -> tuple[Role | None, int]:
     """The role that a clause announces, and where its content starts."""
     candidates: list[tuple[re.Pattern[str], Role]] = [(cues.LESSON, "lesson")]
     # In an entry, "next time" and 以后 often state the decision itself.
@@ -112,7 +116,9 @@ def _cued_role(clause: str, default: Role, opens_sentence: bool) -> tuple[Role |
     elif opens_sentence or not clause.isascii():
         candidates.append((cues.ADVICE, "action"))
     for cue, role in candidates:
-        if match := cue.match(clause, _after_conjunction(clause)):
+        if match := cue.match(
+            onwards if cue is cues.ADVICE else clause, _after_conjunction(clause)
+        ):
             return role, match.end()
     return None, 0
 

@@ -54,7 +54,7 @@ class Terminal:
         self._portal.call(self._greet)
 
     def converse(self) -> None:
-        with suppress(KeyboardInterrupt, EOFError):
+        with suppress(KeyboardInterrupt):
             for line in _typed_lines() if sys.stdin.isatty() else _piped_lines():
                 if line.strip().lower() in ("/quit", "/exit"):
                     break
@@ -122,7 +122,11 @@ def _typed_lines() -> Iterator[str]:
     with suppress(ImportError):  # Windows has line editing of its own
         import readline  # noqa: F401
     while True:
-        yield input(_YOU)
+        try:
+            yield input(_YOU)
+        except (KeyboardInterrupt, EOFError):
+            click.echo()
+            return
 
 
 def _piped_lines() -> Iterator[str]:

@@ -58,7 +58,7 @@ def taps_line(chat: Chat, entry: Entry, card: Card) -> str | None:
     """What the optional taps have said, apart from the fields."""
     reminder = chat.journal.reminders.first("entry_id = ? AND followed IS NOT NULL", entry.id)
     said = chat.words(
-        card_texts.OUTCOMES[entry.outcome] if entry.outcome else None,
+        entry.outcome and card_texts.FORECAST(outcome=card_texts.OUTCOME_WAS[entry.outcome]),
         card_texts.FOLLOWED["yes" if reminder.followed else "no"] if reminder else None,
         card.good_call is not None and card_texts.CALLS["yes" if card.good_call else "no"],
     )

@@ -56,6 +56,7 @@ OUTCOME_WAS = {
     "no": Text("did not come true", "没有应验"),
     "unclear": Text("outcome unclear", "结果说不清"),
 }
+FORECAST = Text("Your expectation: {outcome}", "你的预期：{outcome}")
 FOLLOWED = {
     "yes": Text("Followed the lesson", "照教训做了"),
     "no": Text("Didn't follow it", "没照着做"),

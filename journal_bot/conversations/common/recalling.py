@@ -50,8 +50,8 @@ async def remind(work: Work) -> Finish | None:
             and not (already_shown or is_cooling_down(journal, card.id))
         ):
             _show_reminder(chat, entry, card, hit)
-        elif _is_asking(entry.text) and (hits := fitting(found)):
-            _show_results(chat, hits)
+        elif _is_asking(entry.text) and (hits := [h for h in fitting(found) if h.score > 0]):
+            _show_results(chat, hits)  # it may be a decision, so loose matches stay unsaid
         if not found.by_meaning and journal.first_time("by keyword", within_days=7):
             chat.say(texts.BY_KEYWORD)
 

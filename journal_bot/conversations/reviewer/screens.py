@@ -189,7 +189,8 @@ def whats_next(chat: Chat) -> Text:
 def digest(chat: Chat, review: Review) -> None:
     journal = chat.journal
     saved = [card for id in review.saved if (card := journal.cards.get(id))]
-    advice = next((card.action for card in reversed(saved) if card.action), None)
+    actions = [card.action for card in reversed(saved) if card.action]
+    advice = next((action for action in actions if not quality.is_vague(action)), None)
     more = schedule.count_waiting(journal, except_ids=review.queue)
     chat.say(
         texts.DONE(n=len(saved)) if saved else texts.DONE_WITHOUT_CARDS,
