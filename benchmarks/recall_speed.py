@@ -8,6 +8,7 @@ Each system builds its index in one process, then answers from a fresh one. Linu
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -30,6 +31,7 @@ from benchmarks.recall_journals import (
 
 CARDS = read(SETS / "first" / "cards.jsonl") + read(SETS / "tuning" / "cards.jsonl")
 QUERIES = [query["text"] for query in read(SETS / "first" / "queries.jsonl")]
+_PASSES = 3  # one takes a second or two, which a passing load can spoil
 Find = Callable[[str], object]
 
 
@@ -79,7 +81,7 @@ SYSTEMS = {"journal-bot": ours, "stock hybrid": stock_hybrid, "mem0": mem0}
 
 def median_ms(find: Find) -> float:
     times = []
-    for query in QUERIES:
+    for query in QUERIES * _PASSES:
         start = time.perf_counter()
         find(query)
         times.append(time.perf_counter() - start)
@@ -95,18 +97,28 @@ def work(system: str, folder: str, size: str) -> None:
         print(json.dumps([answered_at, p50, resident_mb()]))
 
 
-def measure(system: str, python: str, size: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [python, "-m", "benchmarks.recall_speed", "--work", system, folder]
-        for cards in (size, 0):
-            started_at = time.time()
-            done = subprocess.run([*command, str(cards)], cwd=ROOT, capture_output=True, text=True)
-            if done.returncode:
-                sys.exit(done.stderr)
-        answered_at, p50, memory = json.loads(done.stdout.splitlines()[-1])
+def in_own_process(system: str, python: str, folder: Path, size: int) -> str:
+    command = [python, "-m", "benchmarks.recall_speed", "--work", system, folder, str(size)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def compare(pythons: dict[str, str], size: int, indexes: Path) -> None:
+    """Every index is built before any is measured, so that the measures are close in time."""
+    folders = {system: indexes / f"{system} {size}" for system in pythons}
+    for system, folder in folders.items():
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            in_own_process(system, pythons[system], folder, size)
+    for system, folder in folders.items():
+        started_at = time.time()
+        printed = in_own_process(system, pythons[system], folder, 0)
+        answered_at, p50, memory = json.loads(printed.splitlines()[-1])
         row(size, system, p50, memory, answered_at - started_at)
-        if system == "journal-bot":
-            through_the_commands(Path(folder), size)
+    with tempfile.TemporaryDirectory() as scratch:
+        through_the_commands(shutil.copytree(folders["journal-bot"], Path(scratch, "data")), size)
 
 
 def row(size: int, system: str, p50: float | None, memory: float | None, first: float) -> None:
@@ -160,6 +172,7 @@ def main() -> None:
     parser.add_argument("--mem0", help="the python of an environment that has mem0")
     parser.add_argument("--cards", type=int, nargs="*", default=[100, 1000, 10_000])
     parser.add_argument("--saves", type=int, default=2000, help="0 skips this check")
+    parser.add_argument("--indexes", type=Path, help="keep the built indexes here, to use again")
     parser.add_argument("--work", nargs=3, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.work:
@@ -170,10 +183,11 @@ def main() -> None:
 
     embedder.prepare(Settings(embedding_model=None), print)
     print("| cards | system | search p50 | memory | start to first answer |\n" + "| --- " * 5 + "|")
-    for size in options.cards:
-        for system in SYSTEMS:
-            if python := options.mem0 if system == "mem0" else sys.executable:
-                measure(system, python, size)
+    pythons = dict.fromkeys(SYSTEMS, sys.executable) | {"mem0": options.mem0}
+    with tempfile.TemporaryDirectory() as scratch:
+        for size in options.cards:
+            available = {system: python for system, python in pythons.items() if python}
+            compare(available, size, options.indexes or Path(scratch))
     if options.saves:
         single_saves(options.saves)
 

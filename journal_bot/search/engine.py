@@ -47,11 +47,10 @@ class Search:
         from journal_bot.search.ranking import score
 
         db, meaning = self._store.db, self._meaning
-        asked = Query.of(query, meaning)
         deadline = time.monotonic() + _EMBEDDING_SECONDS
         meaning.embed_waiting(_EMBEDDED_PER_SEARCH, user_id=user_id, deadline=deadline)
-        vectors = asked.placed.vectors if asked.placed else None
-        found = self._index.candidates(user_id, asked.keywords, vectors, tag)
+        asked = Query.of(query, meaning)
+        found = self._index.candidates(user_id, asked, tag)
         terms = {id: text for id, text in found.terms.items() if id != exclude}
         matches = score(db, user_id, asked, terms, meaning.stored(list(terms)))
         cards = islice(lessons(db, user_id, asked, matches, meaning, exclude), _BEST)

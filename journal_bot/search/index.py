@@ -3,7 +3,7 @@
 import logging
 import shutil
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from journal_bot.search import heap
 from journal_bot.search.documents import count_documents, read_documents
 from journal_bot.search.files import index_dir, index_lock
 from journal_bot.search.meaning import Meaning
+from journal_bot.search.query import Query
 from journal_bot.store import Store
 
 if TYPE_CHECKING:
@@ -62,16 +63,17 @@ class Index:
 
         return Tables()
 
-    def candidates(
-        self, user_id: int, keywords: Sequence[str], vectors: Vectors | None, tag: str | None
-    ) -> Candidates:
+    def candidates(self, user_id: int, query: Query, tag: str | None) -> Candidates:
+        def vectors() -> Vectors:
+            anywhere = np.zeros((1, self._meaning.dimensions), np.float32)
+            return query.placed.vectors if query.placed else anywhere
+
         def search() -> Candidates:
             state = self._update(user_id, _WRITES_BEFORE_A_SEARCH_COMPACTS)
             if state is None:
                 return Candidates({})
             table = self._tables.open(self._folder(user_id), state.table, state.version)
-            anywhere = np.zeros((1, self._meaning.dimensions), np.float32)
-            found = table.search(keywords, anywhere if vectors is None else vectors, tag)
+            found = table.search(query.keywords, vectors, tag)
             return Candidates(found, state.entries, state.lessons)
 
         return self._healing(user_id, search)

@@ -6,6 +6,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -20,6 +21,7 @@ from journal_bot.store import Store
 
 log = logging.getLogger(__name__)
 
+_BESIDE = ThreadPoolExecutor(1, "embedding")
 _BATCH = 4
 _RETRY_AFTER = timedelta(seconds=30)
 _EMBEDDED_WITH = "embedded with"
@@ -51,14 +53,18 @@ class Meaning:
             for id, blob in self._select("vectors", ids)
         }
 
-    def of_query(self, text: str) -> Placed | None:
-        if (space := self._space()) is None:
-            return None
-        try:
-            return space.of_query(text)
-        except JournalError as error:
-            self._rest(error)
-            return None
+    def of_query(self, text: str) -> Future[Placed | None]:
+        """Embedded in another thread, so that the keyword half of a search need not wait."""
+        space = self._space()
+
+        def place() -> Placed | None:
+            try:
+                return space.of_query(text) if space else None
+            except JournalError as error:
+                self._rest(error)
+                return None
+
+        return _BESIDE.submit(place)
 
     def embed_waiting(
         self,

@@ -1,6 +1,8 @@
 """What is searched for."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import cached_property
 
 from journal_bot.capture import without_bookkeeping
 from journal_bot.capture.tags import find_tags, tag_names
@@ -19,13 +21,14 @@ class Query:
     text: str
     weights: dict[str, float]  # of its terms, the most telling first
     tags: frozenset[str]
-    placed: Placed | None  # None while there is no embedder
+    placing: Future[Placed | None]
 
     @classmethod
     def of(cls, text: str, meaning: Meaning) -> "Query":
         text = text[:MAX_ENTRY_LENGTH].encode(errors="replace").decode()  # no lone surrogates
         # Half of all entries say "70% sure, check in two weeks", which makes none of them alike.
         gist = without_bookkeeping(text).strip() or text.strip()
+        placing = meaning.of_query(gist)
         tags = tag_names(find_tags(text))
         weights = {term: weight(term) for term in terms(" ".join([gist, *tags]))}
         telling = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_TERMS]
@@ -33,8 +36,13 @@ class Query:
             text=text,
             weights={term: weights[term] for term in telling},
             tags=frozenset(tags),
-            placed=meaning.of_query(gist),
+            placing=placing,
         )
+
+    @cached_property
+    def placed(self) -> Placed | None:
+        """None while there is no embedder."""
+        return self.placing.result()
 
     @property
     def keywords(self) -> list[str]:

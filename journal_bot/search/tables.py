@@ -1,8 +1,7 @@
 """Everything that speaks to LanceDB."""
 
 import warnings
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from datetime import timedelta
 from itertools import islice
@@ -27,7 +26,6 @@ _FEWEST = 12  # entries, and lessons among them, that each half must find if the
 _BATCHES_PER_FILE = 40
 _OPEN_TABLES = 8
 _CACHE_BYTES = 8 << 20
-_BESIDE = ThreadPoolExecutor(1, "keywords")  # the two halves of a search run at once
 # An entry has a row for each of its vectors. Only the first has its terms.
 _COLUMNS = {
     "id": pa.int64(),
@@ -51,23 +49,18 @@ class UserTable:
         self._table = table
         self.version: int = table.version
 
-    def search(self, keywords: Sequence[str], vectors: Vectors, tag: str | None) -> dict[int, str]:
-        """The terms of the entries nearest by meaning and of the best by keyword."""
+    def search(
+        self, keywords: Sequence[str], vectors: Callable[[], Vectors], tag: str | None
+    ) -> dict[int, str]:
+        """The terms of the best entries by keyword and of the nearest by meaning."""
         tagged = [] if tag is None else ["array_has(tags, '{}')".format(tag.replace("'", "''"))]
-        by_keyword = _BESIDE.submit(self._by_keyword, keywords, tagged)
         found: dict[int, str] = {}
-        try:
-            for vector in vectors:
-                _gather(self._table.search(vector).distance_type("dot"), "_distance", tagged, found)
-        finally:
-            found |= by_keyword.result()  # even after a failure, so that it ends under the lock
-        return found
-
-    def _by_keyword(self, keywords: Sequence[str], conditions: list[str]) -> dict[int, str]:
-        found: dict[int, str] = {}
-        if keywords:
+        if keywords:  # first, while the query is still being embedded
             match = MatchQuery(" ".join(keywords), "terms")  # type: ignore[call-arg]
-            _gather(self._table.search(match), "_score", conditions, found)
+            _gather(self._table.search(match, query_type="fts"), "_score", tagged, found)
+        for vector in vectors():
+            nearest = self._table.search(vector, vector_column_name="vector", query_type="vector")
+            _gather(nearest.distance_type("dot"), "_distance", tagged, found)
         return found
 
     def replace(self, ids: Sequence[int], batches: Iterable[Batch]) -> None:
