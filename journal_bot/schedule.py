@@ -23,6 +23,10 @@ def is_paused(journal: Journal) -> bool:
     return bool(journal.user.paused_until and journal.today < journal.user.paused_until)
 
 
+def is_civil_hour(journal: Journal) -> bool:
+    return journal.now.astimezone(journal.zone).hour in _CIVIL_HOURS
+
+
 def claim_weekly_review(journal: Journal) -> bool:
     """True once a week, at the first call after the user's time, if anything waits.
 
@@ -102,7 +106,7 @@ def due_without_outcome(journal: Journal, prompted: bool) -> list[Entry]:
 
 
 def claim_due_prompt(journal: Journal) -> list[Entry]:
-    """The entries to ask about now: each once, in one message a day at most, at a civil hour.
+    """The entries to ask about now: each once, in one message a day at most.
 
     Every prompt that is ignored doubles the wait for the next.
     """
@@ -110,8 +114,6 @@ def claim_due_prompt(journal: Journal) -> list[Entry]:
     wait = timedelta(days=min(2**user.prompts_ignored, _LONGEST_BACK_OFF_DAYS))
     too_soon = user.prompted_on and user.prompted_on <= journal.today < user.prompted_on + wait
     if too_soon or is_paused(journal):
-        return []
-    if journal.now.astimezone(journal.zone).hour not in _CIVIL_HOURS:
         return []
     due = [
         entry

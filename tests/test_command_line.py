@@ -98,3 +98,11 @@ def test_a_shared_folder_is_refused_and_left_as_it_is(home):
     home.data_dir.chmod(0o1777)
     assert "shared folder" in home.command("chat", check=False).stderr
     assert home.data_dir.stat().st_mode & 0o777 == 0o777
+
+
+def test_the_terminal_chat_opens_by_asking_about_what_fell_due(home):
+    home.command("add", "Took the bus, 60% sure. Check in 2 days", "--at", "2021-01-06T10:00")
+    assert "Did it come true?" in home.command("chat", input="Yes").stdout
+    assert home.json("stats")["brier"] == pytest.approx(0.16)
+    assert "come true" not in home.command("chat", input="Bought a hat").stdout
+    assert home.texts()[-1] == "Bought a hat"

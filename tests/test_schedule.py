@@ -126,3 +126,11 @@ def test_a_forecast_with_no_date_gets_its_tap_in_the_review(diary):
     diary.answer("The bus lane matters")
     diary.tap("Came true")
     assert diary.journal.entries.get(1).outcome == "yes"
+
+
+def test_a_review_that_falls_due_during_a_sitting_waits_for_it(diary):
+    diary.write("Took the bus")
+    diary.wait_until("2027-01-10T19:55Z")
+    diary.answer("/review")
+    assert diary.wait(minutes=10) == ""
+    assert len(reviews_while(diary, ticks=4, hours=1)) == 1

@@ -72,6 +72,9 @@ class Terminal:
         self._say(texts.PROMPT_HELP if journal.entries.first() else texts.WELCOME)
         if waiting:
             self._say(texts.WAITING(n=waiting))
+        await self._engine.tick([OWNER])
+        await self._engine.queue.drained()
+        self._talking_to = "recorder"
 
     def _say(self, text: Text) -> None:
         journal = self._store.journal()

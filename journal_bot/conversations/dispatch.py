@@ -57,6 +57,8 @@ def _command(chat: Chat, name: str, argument: str) -> None:
 
 def _words_or_file(chat: Chat, message: Incoming) -> None:
     has_content = message.text.strip() or message.file_kind
+    if message.edited and not has_content:
+        return  # a live location is edited every few seconds
     if message.cannot_keep or not has_content:
         chat.say(texts.CANNOT_KEEP[message.cannot_keep or "kind"])
     if has_content and not preferences.took_city(chat, message.text):
@@ -66,12 +68,16 @@ def _words_or_file(chat: Chat, message: Incoming) -> None:
 def tick(chat: Chat) -> None:
     """Start the weekly review, or ask about results, if either is due for this user."""
     journal = chat.journal
+    # Someone who has just opened the terminal chat is awake, and starts reviews themselves.
+    came_by = chat.channel == "terminal"
     if flow.is_under_way(journal):
-        schedule.claim_weekly_review(journal)  # they are having it already
-    elif schedule.claim_weekly_review(journal):
+        return
+    if not came_by and schedule.claim_weekly_review(journal):
         flow.begin(chat)
-    elif fell_due := schedule.claim_due_prompt(journal):
-        due.prompt(chat, fell_due)
+    elif (came_by or schedule.is_civil_hour(journal)) and (
+        asked := schedule.claim_due_prompt(journal)
+    ):
+        due.prompt(chat, asked)
 
 
 @routes.command("start")

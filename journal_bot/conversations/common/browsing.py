@@ -112,7 +112,8 @@ def show_entry(chat: Chat, entry: Entry) -> None:
     )
     reviewable = entry.status != "open" and not (card and card.state != "draft")
     revised = journal.revisions.first("entry_id = ? AND \"of\" != 'card'", entry.id)
-    unresolved = entry.status != "open" and entry.forecast is not None and not entry.outcome
+    is_due = entry.due_on <= journal.today if entry.due_on else entry.forecast is not None
+    unresolved = is_due and not entry.outcome
     views.show_files(chat, entry)
     chat.say(
         heading,

@@ -112,7 +112,7 @@ def list_open(chat: Chat, _: str) -> None:
     chat.say(
         *lines or [texts.NOTHING_OPEN],
         texts.AND_MORE(n=more) if more else None,
-        buttons=number_buttons(chat, "entry", [entry.id for entry in unscored]),
+        buttons=number_buttons(chat, "entry", [entry.id for entry in (*ready, *unscored)]),
         headings=headings,
         about=[entry.id for entry in (*ready, *later, *unscored)],
     )
