@@ -34,7 +34,7 @@ class ObservedModel(ChatModel):
 async def review(store, model, case, show):
     journal, counts = store.journal(), Counter()
     journal.update_user(language="en" if case["entry"].isascii() else "zh")
-    entry = entries.record(journal, case["entry"], journal.now)
+    entry = entries.record(journal, case["entry"], journal.now, due_on=None)
     show(f"\n{entry.text}")
     while topic := guided.next_topic(journal, entry):
         question = await probing.ask_about(model, journal, entry, topic, [])

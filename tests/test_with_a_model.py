@@ -136,7 +136,12 @@ def test_a_server_without_json_schema_is_asked_for_a_json_object_from_then_on(as
 
 @pytest.mark.parametrize(
     "question",
-    ["How did the mover make you feel?", "What is a journal?", "Did Marco the mover cost $900?"],
+    [
+        "How did the mover make you feel?",
+        "What is a journal?",
+        "What would have happened with another mover?",
+        "Did Marco the mover cost $900?",
+    ],
 )
 def test_a_poor_question_gives_way_to_the_guided_one(assisted, model, question):
     model.script["question"] = [{"question": question}] * 2
