@@ -24,7 +24,7 @@ _MUST_MENTION: dict[Topic, re.Pattern[str]] = {
         # A what-if in place of this question would leave the result unasked.
         r"^(?!.*(?:\b(?:would|could|should|if|why)\b|如果|假如|要是|为什么)).*"
         r"(?:happen|turn(?:ed)? out|actual|end(?:ed)? up|in the end|result|how (?:many|much|long)"
-        r"|^(?:did|has|was|were)\b|结果|实际|最后|最终|后来|了[吗没])",
+        r"|\bdid\b|^(?:has|was|were)\b|结果|实际|最后|最终|后来|了[吗没])",
         re.IGNORECASE,
     ),
     "expectation": re.compile(r"sure|percent|likely|chance|%|把握|几成|可能性|概率", re.IGNORECASE),
