@@ -1,8 +1,6 @@
 """What the journal understands of a message. The sentences in cases/ are model-written."""
 
 import json
-import subprocess
-import sys
 from datetime import date, datetime
 from pathlib import Path
 
@@ -194,15 +192,3 @@ def test_a_pause_takes_a_date_or_a_length(text, day):
 )
 def test_a_question_to_the_journal_is_no_decision(text, asks):
     assert asks_journal(text) is asks
-
-
-def test_an_everyday_entry_does_not_wait_for_dateparser_to_load():
-    script = """
-import datetime, sys
-from journal_bot.capture import read, warm_up
-assert read("Sold it yesterday, review on March 15", datetime.date(2027, 1, 6)).due_on
-assert "dateparser" not in sys.modules
-warm_up()
-assert "dateparser" in sys.modules
-"""
-    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parent.parent)

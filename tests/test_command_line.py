@@ -45,7 +45,8 @@ def test_bad_input_gets_a_clear_error(home, arguments, words):
 
 
 def test_add_loads_nothing_heavy(home):
-    command = [sys.executable, "-X", "importtime", "-m", "journal_bot", "add", "Ship in 2 weeks"]
+    entry = "Ship in 2 weeks, review on 15 March 2099"
+    command = [sys.executable, "-X", "importtime", "-m", "journal_bot", "add", entry]
     imports = subprocess.run(command, env=environment(home.settings), capture_output=True).stderr
     assert b"sqlite_utils" in imports
     for heavy in (b"lancedb", b"openai", b"ctranslate2", b"numpy", b"telegram", b"dateparser"):

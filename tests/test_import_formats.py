@@ -172,6 +172,9 @@ def test_fatebook_scores_the_users_own_first_forecast(store, bring):
         "sep=;\n日期;内容\n2024年3月5日 星期二;one\n2024/3/25;two",
         "2024-03-05, one\n2024-03-25, two\n",
         'Wann,Was\n"March 5, 2024",one\n25-Mar-2024,two\n',
+        "Datum;Text\nDienstag, 5. März 2024;one\n25. März 2024;two\n",
+        "Fecha;Texto\nmar, 5 de marzo de 2024;one\n25 de marzo de 2024;two\n",
+        "date;text\nmar. 5 mars 2024;one\n25 марта 2024 г.;two\n",
         "date,text\n45356,one\n1711296000,two\n",
     ],
 )
@@ -203,6 +206,8 @@ def test_another_encoding_has_to_be_named(store, bring):
     ("name", "content", "message"),
     [
         ("t.csv", "date,text\n2024-03-05,fine\nMarch 5,no year\n", "Line 3: 'March 5' is not"),
+        ("t.csv", "date,text\n2024-03-05,fine\n30. Februar 2024,x\n", "Line 3: '30. Februar"),
+        ("t.csv", "date,text\n2024-03-05,fine\n5 Jahre 2024,x\n", "Line 3: '5 Jahre"),
         ("t.csv", "date,text\n2024-03-05,fine\n2024-13-05,x\n", "Line 3: '2024-13-05' is not"),
         ("t.csv", "date,text\n25/03/2024,a\n03/25/2024,b\n", "Line 3.*in the order dmy"),
         ("t.csv", "date,text\n2024-03-05,fine\n,undated\n", "Line 3 has a text but no date"),

@@ -4,8 +4,9 @@ A value that the writer did not mean is worse than one missed, so each needs a c
 """
 
 from .confidence import read_confidence
+from .patterns import warm_up
 from .questions import asks_journal, topic_of
-from .reading import Reading, read, warm_up, without_bookkeeping
+from .reading import Reading, read, without_bookkeeping
 from .replies import read_correction, read_date
 from .splitting import split_decisions
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from enum import Enum
-from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -108,14 +107,3 @@ def part_of_month(today: date, year: int | None, month: int, day: int | None, ai
         raise ValueError("a month does not date a decision")
     first = date(year or today.year + (month < today.month), month, 1)
     return first + relativedelta(day=day or (31 if aim is Aim.DEADLINE else 1))
-
-
-@lru_cache(maxsize=64)
-def full_date(span: str) -> date:
-    """A date with day, month and year in any order that leaves no doubt."""
-    import dateparser  # Takes longer to import than `journal-bot add` takes to run.
-
-    parsed = dateparser.parse(span, languages=["en"], settings={"PARSERS": ["absolute-time"]})
-    if parsed is None:
-        raise ValueError("no such day")
-    return parsed.date()

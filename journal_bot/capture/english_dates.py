@@ -65,12 +65,14 @@ def _numeric(found: re.Match[str], today: date, aim: Aim) -> date:
     month, day = sorted((int(found[1]), int(found[2])))
     if day <= 12 and day != month:
         raise ValueError("day and month could be either way round")
-    return days.full_date(found[0]) if found[3] else days.day_of_year(today, month, day, aim)
+    if found[3]:
+        return date(2000 + int(found[3][-2:]), month, day)
+    return days.day_of_year(today, month, day, aim)
 
 
 def _written(found: re.Match[str], today: date, aim: Aim) -> date:
     if found["year"]:
-        return days.full_date(found[0])
+        return date(int(found["year"]), _month(found), int(found["day"]))
     return days.day_of_year(today, _month(found), int(found["day"]), aim)
 
 

@@ -49,7 +49,8 @@ class Cue:
 _ALL: list[Pattern] = []
 
 
-def compile_all() -> None:
+def warm_up() -> None:
+    """Compile every pattern, so that no message has to wait for one."""
     for pattern in _ALL:
         pattern.compiled  # noqa: B018
 

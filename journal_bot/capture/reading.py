@@ -7,10 +7,8 @@ from .checks import request_span
 from .clauses import REACH, Span, fold, overwrite
 from .confidence import confidence_spans, stated_confidence
 from .date_phrases import date_phrases
-from .days import full_date
 from .decided import decision_date
 from .due import due_date
-from .patterns import compile_all
 from .splitting import split_decisions
 from .tags import find_tags, tag_names
 
@@ -56,12 +54,6 @@ def without_bookkeeping(text: str) -> str:
     spans += [request_span(phrase) for phrase in date_phrases(folded)]
     spans += confidence_spans(folded)
     return _cut(text, sorted(span for span in spans if span))
-
-
-def warm_up() -> None:
-    """Load all that is lazy, so that no message has to wait for it."""
-    compile_all()
-    full_date("15 March 2001")
 
 
 def _fold_without(text: str, tags: list[tuple[str, Span]]) -> str:

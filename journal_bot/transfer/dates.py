@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from typing import get_args
+from functools import cache
+from typing import TYPE_CHECKING, get_args
 
 from dateutil import parser
 
@@ -12,6 +13,9 @@ from journal_bot.errors import JournalError
 from journal_bot.texts.transfer import full_date
 from journal_bot.transfer.items import DateOrder
 from journal_bot.words import clip
+
+if TYPE_CHECKING:
+    from dateparser import DateDataParser
 
 YEARS = range(1900, 2201)
 
@@ -26,6 +30,11 @@ _PLAIN_ORDER = re.compile(
     r"(?<!\d)\d{4}[-/. ] ?(?:0?[1-9]|1[0-2])[-/. ]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec",
     re.IGNORECASE,
 )
+_DAY_WORD_YEAR = re.compile(
+    r"(?<!\d)\d\d?(?:\.|er|º)? (?:de )?[^\W\d]{3,}\.?,? (?:de )?\d{4}(?!\d)"
+)
+# Not every language: listopad is November in Czech, and October in Croatian.
+_OTHER_LANGUAGES = ["de", "es", "fr", "it", "nl", "pt", "ru"]
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 _SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
 # Both are leap years in a long month, so that any real date fits either.
@@ -111,10 +120,30 @@ def _parse(value: str) -> datetime:
     value = _CHINESE_HALF.sub(lambda m: m[2] + (" AM" if m[1] == "上" else " PM"), value)
     value = _NAMED_OFFSET.sub("", value)  # dateutil reads GMT+8 as eight hours behind
     # dateutil fills in what is missing, so two different defaults expose a partial date.
-    one, other = (parser.parse(value, default=day, tzinfos=_offset) for day in _DEFAULTS)
+    try:
+        one, other = (parser.parse(value, default=day, tzinfos=_offset) for day in _DEFAULTS)
+    except parser.ParserError:
+        return _in_another_language(value)
     if one != other or not _PLAIN_ORDER.search(value):
         raise ValueError("partial date")
     return one.replace(tzinfo=UTC) if one.utcoffset() == timedelta() else one
+
+
+def _in_another_language(value: str) -> datetime:
+    """As a spreadsheet or a notes app writes it elsewhere: 25. März 2024, 25 de marzo de 2024."""
+    found = _DAY_WORD_YEAR.search(value) and _many_languages().get_date_data(value).date_obj
+    if not found:
+        raise ValueError("no date")
+    return found
+
+
+@cache
+def _many_languages() -> "DateDataParser":
+    from dateparser import DateDataParser
+
+    return DateDataParser(
+        _OTHER_LANGUAGES, settings={"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
+    )
 
 
 def _offset(name: str | None, seconds: int | None) -> int | None:
