@@ -16,9 +16,9 @@ from journal_bot.models import Attachment, Card, Reminder, User
 from journal_bot.settings import Settings
 from journal_bot.store import OWNER, Store
 from journal_bot.store.table import Table
-from journal_bot.transfer import exporting, importing
+from journal_bot.transfer import exporting
 from journal_bot.transfer.formats import native
-from journal_bot.transfer.items import Options
+from tests.support.importing import import_file
 
 NOW = datetime(2027, 1, 4, 10, tzinfo=UTC)
 FORMULA = '=HYPERLINK("https://example.com") 决定不续租'
@@ -68,7 +68,7 @@ def exported(store, format, user=OWNER):
 def restore(store, content, format, user=OWNER):
     path = store.settings.data_dir.with_suffix(exporting.SUFFIXES[format])
     path.write_bytes(content)
-    return importing.run(store, user, path, Options())
+    return import_file(store, path, user)
 
 
 def test_an_archive_restores_everything_into_an_empty_journal(store, new_store):

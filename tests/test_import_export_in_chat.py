@@ -1,10 +1,18 @@
 """Sending the recorder a journal, and asking for one's own."""
 
+import io
 import json
+import zipfile
+from contextlib import closing
 from pathlib import Path
 
-from journal_bot.conversations.common import transfer
+import pytest
+
+from journal_bot import safekeeping
+from journal_bot.conversations.common import handing_over
 from journal_bot.models import User
+from journal_bot.store import Store
+from journal_bot.transfer import exporting, storing
 
 FIXTURES = Path(__file__).parent / "fixtures" / "imports"
 TABLE = "date,text\n2024-03-05,Took the cheaper mover\n2024-03-25,Left the flat\n"
@@ -74,12 +82,74 @@ def test_export_sends_a_file_and_offers_other_forms(diary):
 
 def test_an_export_keeps_within_what_telegram_takes(diary, monkeypatch):
     diary.write("Signed this", file_kind="photo", file_id="x" * 9000)
-    monkeypatch.setattr(transfer, "LARGEST_UPLOAD", 5000)
+    monkeypatch.setattr(handing_over, "LARGEST_UPLOAD", 5000)
     assert "they are left out" in diary.write("/export zip")
-    assert diary.last.file.endswith(".zip")
-    monkeypatch.setattr(transfer, "LARGEST_UPLOAD", 10)
+    assert diary.last.file.endswith(".json")
+    monkeypatch.setattr(handing_over, "LARGEST_UPLOAD", 10)
     assert "over Telegram's 50 MB" in diary.write("/export csv")
     assert files_in(diary, "outgoing") == []
+
+
+@pytest.fixture
+def received(diary, monkeypatch):
+    """The content of each file that the user is sent."""
+    received, send = [], diary.send
+
+    async def receive(user, reply, job_id):
+        if reply.file:
+            received.append((diary.settings.data_dir / reply.file).read_bytes())
+        return await send(user, reply, job_id)
+
+    monkeypatch.setattr(diary, "send", receive)
+    return received
+
+
+@pytest.mark.parametrize("command", ["/export json", "/export csv", "/export markdown", "/report"])
+def test_a_file_that_is_too_large_comes_zipped(diary, received, monkeypatch, command):
+    diary.write("Took the cheaper mover. " * 2000)
+    monkeypatch.setattr(handing_over, "LARGEST_UPLOAD", 20_000)
+    diary.write(command)
+    with zipfile.ZipFile(io.BytesIO(*received)) as archive:
+        assert archive.read(*archive.namelist()).count(b"cheaper mover") >= 2000
+    monkeypatch.setattr(handing_over, "LARGEST_UPLOAD", 100)
+    assert "50 MB" in diary.write(command)
+    assert len(received) == 1 and files_in(diary, "outgoing") == []
+
+
+def elsewhere(diary, act):
+    """As a command in another process would."""
+    with closing(Store(diary.settings)) as store, store.transaction():
+        act(store.journal())
+    safekeeping.finish_forgetting(diary.settings, diary.store.clock)
+
+
+def test_what_is_forgotten_during_an_export_is_not_in_it(diary, received, monkeypatch):
+    diary.write("A secret", "Took the cheaper mover")
+    export = exporting.export
+
+    def export_and_forget(store, *arguments):
+        export(store, *arguments)
+        if secret := store.journal().entries.get(1):
+            elsewhere(diary, lambda journal: safekeeping.forget(journal, secret))
+
+    monkeypatch.setattr(exporting, "export", export_and_forget)
+    diary.write("/export csv")
+    [table] = received
+    assert b"mover" in table and b"secret" not in table
+    assert files_in(diary, "outgoing") == []
+
+
+def test_erasing_the_journal_calls_off_an_import_under_way(diary, monkeypatch):
+    send(diary, "old.csv", TABLE)
+    add = storing.add
+
+    def erase_and_add(*arguments):
+        elsewhere(diary, lambda journal: safekeeping.erase(journal, keep_unread_messages=False))
+        return add(*arguments)
+
+    monkeypatch.setattr(storing, "add", erase_and_add)
+    assert diary.tap("Import") == ""
+    assert texts(diary) == []
 
 
 def test_in_the_terminal_the_file_stays_where_it_is_said_to_be(home):

@@ -12,9 +12,9 @@ import pytest
 from journal_bot.errors import JournalError
 from journal_bot.models import MAX_ENTRY_LENGTH
 from journal_bot.settings import Settings
-from journal_bot.store import OLDEST_FIRST, OWNER, Store
-from journal_bot.transfer import importing, items
-from journal_bot.transfer.items import Options
+from journal_bot.store import OLDEST_FIRST, Store
+from journal_bot.transfer import items
+from tests.support.importing import import_file
 
 FIXTURES = Path(__file__).parent / "fixtures" / "imports"
 NOW = datetime(2027, 1, 4, 10, tzinfo=UTC)
@@ -37,7 +37,7 @@ def bring(store, tmp_path):
             path = tmp_path / name
             text = content if isinstance(content, str | bytes) else json.dumps(content)
             path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return importing.run(store, OWNER, path, Options(**options))
+        return import_file(store, path, **options)
 
     return bring
 
@@ -261,7 +261,7 @@ def test_what_is_too_large_is_refused_unread(store, bring, tmp_path, monkeypatch
     with zipfile.ZipFile(tmp_path / "small.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("Journal.json", " " * 3_000_000)
     with pytest.raises(JournalError, match=r"3 MB.*up to 2 MB"):
-        importing.run(store, OWNER, tmp_path / "small.zip", Options(), limit=2_000_000)
+        import_file(store, tmp_path / "small.zip", limit=2_000_000)
 
     monkeypatch.setattr(items, "MAX_ENTRIES", 3)
     with pytest.raises(JournalError, match="up to 3 entries"):
@@ -272,10 +272,10 @@ def test_the_journal_can_be_written_to_while_a_file_is_read(store):
     def while_reading(found):
         with closing(Store(store.settings)) as bots:
             bots.db.execute("PRAGMA busy_timeout = 0")
-            importing.run(bots, OWNER, FIXTURES / "plain.csv", Options())
+            import_file(bots, FIXTURES / "plain.csv")
         return found
 
-    summary = importing.run(store, OWNER, FIXTURES / "plain.csv", Options(), while_reading)
+    summary = import_file(store, FIXTURES / "plain.csv", progress=while_reading)
     assert (summary.entries, len(kept(store))) == (0, 4)
 
 

@@ -44,10 +44,11 @@ def show_patterns() -> None:
 )
 def write_report(output: Path | None) -> None:
     """Write the journal as one HTML file, and print its path."""
-    from journal_bot.insights import files, report
+    from journal_bot.insights import report
+    from journal_bot.store import outgoing
 
     journal = open_store().journal()
-    path = output or files.outgoing(journal, f"journal-{journal.today}.html")
+    path = output or outgoing(journal.settings) / f"journal-{journal.today}.html"
     if path.suffix.lower() not in (".html", ".htm") and path.exists() and path.stat().st_size:
         raise JournalError(f"{path} exists and is not a web page. Choose a name ending in .html.")
     with path.open("wb") as file:

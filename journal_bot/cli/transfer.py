@@ -38,19 +38,23 @@ def import_file(file: Path, dry_run: bool, **given: Any) -> None:
 
     from journal_bot.store import OWNER
     from journal_bot.texts import render
-    from journal_bot.transfer import importing
+    from journal_bot.transfer import importing, storing
     from journal_bot.transfer.items import Options
 
     store = open_store()
     # In a log, a line now and then; on a terminal, a moving bar.
     pace = 0.1 if sys.stderr.isatty() else 5
     bar = partial(tqdm, desc="Reading", unit=" entries", delay=1, mininterval=pace)
-    step = importing.preview if dry_run else importing.run
+    journal = store.journal()
     try:
-        summary = step(store, OWNER, file, Options(**given), bar)
+        with importing.opened(journal, file, Options(**given), bar) as contents:
+            if dry_run:
+                summary = storing.preview(journal, contents)
+            else:
+                summary = storing.add(store, OWNER, contents)
     except JournalError as error:
         raise JournalError(f"{error} Nothing was imported.") from None
-    journal = store.journal()
+    journal = store.journal()  # the file may have brought a language
     lines = summary.lines(done=not dry_run)
     show("\n  ".join(render(line, journal.language, journal.today) for line in lines))
     if dry_run:

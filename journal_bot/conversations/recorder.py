@@ -5,7 +5,7 @@ from datetime import timedelta
 from journal_bot import access, capture, entries
 from journal_bot.conversations.acknowledgement import understood
 from journal_bot.conversations.chat import Chat, StaleButton, Tap
-from journal_bot.conversations.common import amending, files, preferences, recalling, transfer
+from journal_bot.conversations.common import amending, files, importing, preferences, recalling
 from journal_bot.conversations.routes import Finish, Routes, Work
 from journal_bot.messages import Incoming
 from journal_bot.models import MAX_ENTRY_LENGTH, Entry, Link
@@ -125,7 +125,7 @@ async def fetch_file(work: Work) -> Finish:
     def finish(chat: Chat) -> None:
         if (entry := files.report(chat, work, heard)) and heard:
             _put_transcript(chat, entry, heard, chat.link_to(work.job.payload["message"]))
-        transfer.offer_import(chat, work.job.payload["file"])
+        importing.offer_import(chat, work.job.payload["file"])
 
     return finish
 

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from journal_bot.background import in_own_thread
 from journal_bot.conversations.chat import Chat, Tap
 from journal_bot.llm import ChatModel
 from journal_bot.messages import Reply
@@ -15,6 +16,7 @@ from journal_bot.recall import Recall
 from journal_bot.store import Journal, Store
 
 _TYPING_LASTS_SECONDS = 4
+Result = TypeVar("Result")
 
 
 class TryLater(Exception):
@@ -58,6 +60,15 @@ class Work:
     @property
     def data_dir(self) -> Path:
         return self.store.settings.data_dir
+
+    async def aside(self, task: Callable[[Store], Result]) -> Result:
+        """Off the event loop, and so with a connection of its own."""
+
+        def run() -> Result:
+            with closing(Store(self.store.settings, self.store.clock)) as store:
+                return task(store)
+
+        return await in_own_thread(run)
 
     @asynccontextmanager
     async def typing(self) -> AsyncIterator[None]:

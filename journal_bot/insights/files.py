@@ -11,17 +11,10 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Literal
 
-from journal_bot.store import OUTGOING, Journal
+from journal_bot.store import Journal
 
 _DEADLINE_SECONDS = 600
 _one_at_a_time = asyncio.Lock()
-
-
-def outgoing(journal: Journal, name: str) -> Path:
-    """A place for a generated file, in the folder that forgetting clears."""
-    folder = journal.settings.data_dir / OUTGOING
-    folder.mkdir(mode=0o700, exist_ok=True)
-    return folder / name
 
 
 async def make(

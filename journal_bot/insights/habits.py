@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
+from itertools import chain, compress
 from typing import NamedTuple
 
 from journal_bot.cards import catalogue
@@ -15,28 +15,18 @@ from journal_bot.store import Journal
 
 # A merged card is one more occasion; where it names nothing, the card that absorbed it speaks.
 _OCCASIONS = """
-SELECT card.id, entry.decided_on, entry.written_at, card.saved_at, entry.tags,
-    coalesce(card.pattern, kept.pattern, ''), coalesce(card.scene, kept.scene, ''),
-    card.verdict IS 'worse', card.state = 'saved' AND coalesce(card.lesson, card.action) NOT NULL
+SELECT coalesce(card.pattern, kept.pattern, ''), coalesce(card.scene, kept.scene, ''), entry.tags,
+    entry.decided_on, card.id, entry.written_at, card.saved_at, card.verdict IS 'worse',
+    card.state = 'saved' AND coalesce(card.lesson, card.action) NOT NULL
 FROM cards AS card JOIN entries AS entry USING (id)
     LEFT JOIN cards AS kept ON kept.id = card.merged_into
 WHERE card.user_id = ? AND card.state != 'draft' AND entry.status != 'question'
-ORDER BY entry.decided_on DESC, card.id DESC
 """
 
-
-class _Occasion(NamedTuple):
-    """Dates stay as they are stored, since few of them are ever needed."""
-
-    id: int
-    decided_on: str
-    written_at: str
-    saved_at: str | None
-    tags: str
-    pattern: str
-    scene: str
-    went_worse: bool
-    teaches: bool
+# The columns from `decided_on` on. A plain tuple, since the garbage collector passes over those.
+_Occasion = tuple[str, int, str, str | None, bool, bool]
+# Occasions by the wording on their cards.
+_Named = dict[str, list[_Occasion]]
 
 
 @dataclass(frozen=True)
@@ -65,10 +55,14 @@ class Habits(NamedTuple):
 
 
 def habits(journal: Journal) -> Habits:
-    occasions = list(map(_Occasion._make, journal.db.execute(_OCCASIONS, [journal.user.id])))
+    patterns: _Named = defaultdict(list)
+    scenes: _Named = defaultdict(list)
+    for row in journal.db.execute(_OCCASIONS, [journal.user.id]):
+        occasion = row[3:]
+        patterns[row[0]].append(occasion)
+        for scene in _scenes(row[1], row[2]):
+            scenes[scene].append(occasion)
     areas = {_plain(name): a for a in catalogue.areas().values() for name in (a.en, a.zh)}
-    patterns = [(occasion.pattern, occasion) for occasion in occasions]
-    scenes = [(scene, occasion) for occasion in occasions for scene in _scenes(occasion)]
     return Habits(
         _recurring(journal, patterns, catalogue.pattern_named),
         _recurring(journal, scenes, areas.get),
@@ -84,55 +78,53 @@ def _plain(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).strip(" .。!#-—")
 
 
-def _scenes(occasion: _Occasion) -> list[str]:
+def _scenes(scene: str, tags: str) -> list[str]:
     """A scene drafted from several tags is each of them; any other comma is only a comma."""
-    parts = occasion.scene.split(", ")
-    return parts if len(parts) > 1 and parts == json.loads(occasion.tags) else [occasion.scene]
+    parts = scene.split(", ")
+    return parts if len(parts) > 1 and parts == json.loads(tags) else [scene]
 
 
 def _recurring(
-    journal: Journal, named: list[tuple[str, _Occasion]], label_of: Callable[[str], Label | None]
+    journal: Journal, named: _Named, label_of: Callable[[str], Label | None]
 ) -> list[Habit]:
-    @cache
-    def kind(name: str) -> Label | str:
-        return label_of(plain := _plain(name)) or plain
-
-    groups: dict[Label | str, dict[int, _Occasion]] = defaultdict(dict)
-    newest_wording: dict[Label | str, str] = {}
-    for name, occasion in named:
-        if key := kind(name):
-            groups[key][occasion.id] = occasion
-            newest_wording.setdefault(key, name)
-    found = [
-        _habit(journal, key.name(journal.language), key.good, list(group.values()))
-        if isinstance(key, Label)
-        else _habit(journal, newest_wording[key].strip(), False, list(group.values()))
-        for key, group in groups.items()
-        if len(group) > 1
-    ]
-    return sorted(found, key=lambda habit: -habit.count)
+    wordings: dict[Label | str, list[str]] = defaultdict(list)
+    for name in named:
+        if plain := _plain(name):
+            wordings[label_of(plain) or plain].append(name)
+    found = []
+    for kind, names in wordings.items():
+        # Two tags of one card may be one scene.
+        occasions = list(dict.fromkeys(chain.from_iterable(named[name] for name in names)))
+        if len(occasions) < 2:
+            continue
+        if isinstance(kind, Label):
+            found.append(_habit(journal, kind.name(journal.language), kind.good, occasions))
+        else:
+            newest_wording = max(names, key=lambda name: max(named[name]))
+            found.append(_habit(journal, newest_wording.strip(), False, occasions))
+    return sorted(found, key=lambda h: (h.count, h.last_on, h.card_ids[0]), reverse=True)
 
 
 def _habit(journal: Journal, name: str, good: bool, occasions: list[_Occasion]) -> Habit:
-    saves = [(datetime.fromisoformat(o.saved_at), o.id) for o in occasions if o.saved_at]
+    newest_first = sorted(occasions, reverse=True)
+    days, ids, written, saved, went_worse, teaches = zip(*newest_first, strict=True)
     first_saved_on, times_since = None, 0
-    if saves:
+    if saves := [(datetime.fromisoformat(at), id) for at, id in zip(saved, ids, strict=True) if at]:
         saved_at, first_id = min(saves)
         first_saved_on = saved_at.astimezone(journal.zone).date()
-        day = first_saved_on.isoformat()
+        first_day = first_saved_on.isoformat()
         times_since = sum(
-            o.decided_on > day
-            or (o.decided_on == day and datetime.fromisoformat(o.written_at) > saved_at)
-            for o in occasions
-            if o.id != first_id
+            day > first_day or (day == first_day and datetime.fromisoformat(at) > saved_at)
+            for day, id, at in zip(days, ids, written, strict=True)
+            if id != first_id
         )
     return Habit(
         name=name,
         good=good,
-        card_ids=[occasion.id for occasion in occasions],
-        went_worse=sum(occasion.went_worse for occasion in occasions),
-        lesson_id=next((occasion.id for occasion in occasions if occasion.teaches), None),
+        card_ids=list(ids),
+        went_worse=sum(went_worse),
+        lesson_id=next(compress(ids, teaches), None),
         first_saved_on=first_saved_on,
         times_since=times_since,
-        last_on=date.fromisoformat(occasions[0].decided_on),
+        last_on=date.fromisoformat(days[0]),
     )

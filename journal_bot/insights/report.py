@@ -1,8 +1,8 @@
 """The whole journal as one HTML file. It is complete without its script, which adds search."""
 
 from base64 import b64encode
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
 from hashlib import sha256
 from typing import IO, Any, NamedTuple
@@ -13,17 +13,16 @@ from journal_bot.insights import wording
 from journal_bot.insights.calibration import Calibration
 from journal_bot.insights.habits import habits
 from journal_bot.insights.stats import stats
-from journal_bot.models import Card, Entry, Note
 from journal_bot.shipped import DATA
 from journal_bot.store import Journal
+from journal_bot.store.records import records
 from journal_bot.texts import Text, cards, insights, recording, render, reviewing
 from journal_bot.words import clip, percent
 
 _FOLDER = DATA / "report"
-_SHOWN = "status != 'question'"
-_MONTHS = f"""
-SELECT substr(decided_on, 1, 7), count(*) FROM entries WHERE user_id = ? AND {_SHOWN}
-GROUP BY 1 ORDER BY 1 DESC
+_NEWEST_FIRST = """
+SELECT substr(decided_on, 1, 7), id FROM entries WHERE user_id = ? AND status != 'question'
+ORDER BY decided_on DESC, id DESC
 """
 _UNFOLDED_ENTRIES = 12  # older months start folded, which keeps a long journal quick to open
 
@@ -31,19 +30,15 @@ _UNFOLDED_ENTRIES = 12  # older months start folded, which keeps a long journal 
 class Month(NamedTuple):
     key: str  # as 2027-01
     name: Text
-    size: int
+    entry_ids: list[int]  # newest first
     unfolded: bool
 
-
-class Item(NamedTuple):
-    entry: Entry
-    card: Card | None
-    notes: list[Note]
-    files: int
+    @property
+    def size(self) -> int:
+        return len(self.entry_ids)
 
 
 def write(journal: Journal, file: IO[bytes]) -> None:
-    """A month at a time, so that the journal's text is never all in memory."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
         autoescape=True,
@@ -60,6 +55,7 @@ def write(journal: Journal, file: IO[bytes]) -> None:
         "recording": recording,
         "reviewing": reviewing,
         "wording": wording,
+        "records": records,
         "journal": journal,
     }
     environment.get_template("page.html").stream(_contents(journal)).dump(file, "utf-8")
@@ -83,7 +79,6 @@ def _contents(journal: Journal) -> dict[str, Any]:
         "habits": habits(journal),
         "months": {month.key: month for month in months},
         "years": list(dict.fromkeys(month.key[:4] for month in months)),
-        "items_of": _items_by_month(journal),
     }
 
 
@@ -102,21 +97,11 @@ def _charts(journal: Journal, calibration: Calibration) -> list[str]:
 
 
 def _months(journal: Journal) -> Iterator[Month]:
-    newer = 0
-    for key, size in journal.db.execute(_MONTHS, [journal.user.id]):
+    by_month, newer = defaultdict(list), 0
+    for key, id in journal.db.execute(_NEWEST_FIRST, [journal.user.id]):
+        by_month[key].append(id)
+    for key, ids in by_month.items():
         year, number = map(int, key.split("-"))
         name = insights.PAGE["month"](month=insights.MONTHS[number - 1], number=number, year=year)
-        yield Month(key, name, size, newer < _UNFOLDED_ENTRIES)
-        newer += size
-
-
-def _items_by_month(journal: Journal) -> Callable[[Month], Iterator[Item]]:
-    files = Counter(attachment.entry_id for attachment in journal.attachments.each())
-
-    def items(month: Month) -> Iterator[Item]:
-        in_month = f"{_SHOWN} AND substr(decided_on, 1, 7) = ?"
-        for entry in journal.entries.each(in_month, month.key, order="decided_on DESC, id DESC"):
-            card = journal.cards.first("id = ? AND state != 'draft'", entry.id)
-            yield Item(entry, card, journal.notes_on(entry.id), files[entry.id])
-
-    return items
+        yield Month(key, name, ids, newer < _UNFOLDED_ENTRIES)
+        newer += len(ids)

@@ -18,7 +18,7 @@ from journal_bot.clock import Clock
 from journal_bot.errors import JournalError
 from journal_bot.search import discard_index
 from journal_bot.settings import Settings
-from journal_bot.store import OUTGOING, Store, is_storage_trouble, snapshots
+from journal_bot.store import Store, is_storage_trouble, outgoing, snapshots
 from journal_bot.store.database import connect
 
 _FACT = "forgetting "
@@ -93,7 +93,7 @@ def _remove_stray_attachments(store: Store, user_id: int) -> None:
 def tidy_outgoing(store: Store, user_id: int) -> None:
     """Remove generated charts, reports and exports, apart from those waiting to be sent."""
     data_dir = store.settings.data_dir
-    files = _files_under(data_dir / OUTGOING)
+    files = _files_under(outgoing(store.settings))
     waiting = store.jobs.where("kind = 'send' AND json_extract(payload, '$.file') IS NOT NULL")
     for file in files - {data_dir / job.payload["file"] for job in waiting}:
         file.unlink(missing_ok=True)

@@ -20,9 +20,14 @@ from journal_bot.store.table import Table
 
 OWNER = 1
 DATABASE_FILE = "journal.db"
-# The folder for charts, reports, exports and imports on their way. Forgetting clears it.
-OUTGOING = "outgoing"
 _LOCK_WAIT_SECONDS = 60
+
+
+def outgoing(settings: Settings) -> Path:
+    """The folder for charts, reports, exports and imports on their way. Forgetting clears it."""
+    folder = settings.data_dir / "outgoing"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
 
 
 def connect(path: Path) -> Database:

@@ -74,19 +74,22 @@ class Table(Generic[R]):
     def each(
         self, condition: str = "1", *values: Any, order: str = "id", limit: int = -1, skip: int = 0
     ) -> Iterator[R]:
-        cursor = self._run(
-            f"SELECT * FROM {self._name} WHERE {self._scope} AND ({condition})"
-            f" ORDER BY {order} LIMIT ? OFFSET ?",
-            *(*values, limit, skip),
-        )
-        columns = [column[0] for column in cursor.description]
-        for row in cursor:
-            yield self._model.model_validate(dict(zip(columns, row, strict=True)))
+        clauses = f"{self._scope} AND ({condition}) ORDER BY {order} LIMIT ? OFFSET ?"
+        return self._select(clauses, *values, limit, skip)
+
+    def among(self, column: str, ids: list[int]) -> Iterator[R]:
+        # The + has SQLite look each id up, not scan all of the user's rows for them.
+        listed = f"{column} IN (SELECT value FROM json_each(?))"
+        return self._select(f"+{self._scope} AND {listed} ORDER BY id", ids)
 
     def where(
         self, condition: str = "1", *values: Any, order: str = "id", limit: int = -1, skip: int = 0
     ) -> list[R]:
         return list(self.each(condition, *values, order=order, limit=limit, skip=skip))
+
+    def ids(self, condition: str = "1", *values: Any, order: str = "id") -> list[int]:
+        sql = f"SELECT id FROM {self._name} WHERE {self._scope} AND ({condition}) ORDER BY {order}"
+        return [id for (id,) in self._run(sql, *values)]
 
     def first(self, condition: str = "1", *values: Any, order: str = "id") -> R | None:
         return next(iter(self.where(condition, *values, order=order, limit=1)), None)
@@ -97,6 +100,12 @@ class Table(Generic[R]):
     def count(self, condition: str = "1", *values: Any) -> int:
         sql = f"SELECT count(*) FROM {self._name} WHERE {self._scope} AND ({condition})"
         return int(self._run(sql, *values).fetchone()[0])
+
+    def _select(self, clauses: str, *values: Any) -> Iterator[R]:
+        cursor = self._run(f"SELECT * FROM {self._name} WHERE {clauses}", *values)
+        columns = [column[0] for column in cursor.description]
+        for row in cursor:
+            yield self._model.model_validate(dict(zip(columns, row, strict=True)))
 
     def _run(self, sql: str, *values: Any) -> Any:
         return self._db.execute(sql, [stored(value) for value in values])

@@ -1,8 +1,8 @@
 """Every fixed text, in English and Simplified Chinese, one module per subject."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Self
+from typing import Any
 
 from journal_bot.models import Language
 
@@ -19,8 +19,8 @@ class Text:
     one: str | None = None  # the English when `n` is 1
     values: dict[str, Any] = field(default_factory=dict)
 
-    def __call__(self, **values: Any) -> Self:
-        return replace(self, values=values)
+    def __call__(self, **values: Any) -> "Text":
+        return Text(self.en, self.zh, self.one, values)
 
 
 WEEKDAYS = [

@@ -19,15 +19,13 @@ _WRITERS: dict[str, Callable[[Journal, TextIO], None]] = {
 }
 
 
-def export(
-    store: Store, user_id: int, format: str, out: IO[bytes], attachments: bool = True
-) -> None:
+def export(store: Store, user_id: int, format: str, out: IO[bytes]) -> None:
     # A transaction that only reads sees one moment throughout, and holds up no writer.
     store.db.execute("BEGIN")
     try:
         journal = store.journal(user_id)
         if format == "zip":
-            _write_archive(journal, out, attachments)
+            _write_archive(journal, out)
         else:
             with _as_text(out) as text:
                 _WRITERS[format](journal, text)
@@ -41,7 +39,7 @@ def attachment_bytes(journal: Journal) -> int:
     return sum(path.stat().st_size for path in paths if path.is_file())
 
 
-def _write_archive(journal: Journal, out: IO[bytes], attachments: bool) -> None:
+def _write_archive(journal: Journal, out: IO[bytes]) -> None:
     def member(name: str) -> IO[bytes]:
         info = zipfile.ZipInfo(name, journal.now.astimezone(journal.zone).timetuple()[:6])
         info.compress_type = zipfile.ZIP_DEFLATED
@@ -51,8 +49,8 @@ def _write_archive(journal: Journal, out: IO[bytes], attachments: bool) -> None:
         with member("journal.json") as data, _as_text(data) as text:
             native.write(journal, text)
         with member("journal.md") as page, _as_text(page) as text:
-            markdown.write(journal, text, beside_attachments=attachments)
-        for file in journal.attachments.each("path IS NOT NULL AND ?", attachments):
+            markdown.write(journal, text, beside_attachments=True)
+        for file in journal.attachments.each("path IS NOT NULL"):
             with suppress(FileNotFoundError):  # forgotten a moment ago; importing says so
                 path = journal.settings.data_dir / str(file.path)
                 archive.write(path, native.name_in_archive(file))

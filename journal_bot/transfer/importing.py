@@ -1,4 +1,4 @@
-"""Importing: telling the format from what a file holds, and taking it whole or not at all."""
+"""Reading a file to import. Its format is told from what it holds."""
 
 import json
 import re
@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from journal_bot.errors import JournalError
-from journal_bot.store import OUTGOING, Journal, Store
-from journal_bot.transfer import storing
+from journal_bot.store import Journal, outgoing
 from journal_bot.transfer.contents import Contents, Progress, compose
 from journal_bot.transfer.formats import (
     card_lines,
@@ -25,7 +24,6 @@ from journal_bot.transfer.formats import (
 from journal_bot.transfer.items import Found, Options, UnknownFormat
 from journal_bot.transfer.sheets import Sheet
 from journal_bot.transfer.source import Member, Source, open_source
-from journal_bot.transfer.summary import Summary
 
 _LINES = (".jsonl", ".ndjson")
 _TABLES = (".csv", ".tsv")
@@ -39,36 +37,15 @@ _UNKNOWN = (
 )
 
 
-def preview(
-    store: Store,
-    user_id: int,
-    path: Path,
-    options: Options,
-    progress: Progress = iter,
-    limit: int | None = None,
-) -> Summary:
-    """What `run` would add."""
-    journal = store.journal(user_id)
-    with _contents(journal, path, options, progress, limit) as contents:
-        return storing.Addition(journal, contents).summary()
-
-
-def run(
-    store: Store,
-    user_id: int,
-    path: Path,
-    options: Options,
-    progress: Progress = iter,
-    limit: int | None = None,
-) -> Summary:
-    with _contents(store.journal(user_id), path, options, progress, limit) as contents:
-        return storing.add(store, user_id, contents)
-
-
 @contextmanager
-def _contents(
-    journal: Journal, path: Path, options: Options, progress: Progress, limit: int | None
+def opened(
+    journal: Journal,
+    path: Path,
+    options: Options,
+    progress: Progress = iter,
+    limit: int | None = None,
 ) -> Iterator[Contents]:
+    """What the file holds, for `storing` to preview or add."""
     with open_source(path, options.encoding, limit) as source:
         read = _read(source, options)
         if isinstance(read, Found):
@@ -77,8 +54,7 @@ def _contents(
             yield read
         else:
             # On the journal's own disk, so that putting the files in place is only a rename.
-            (outgoing := journal.settings.data_dir / OUTGOING).mkdir(exist_ok=True)
-            with TemporaryDirectory(dir=outgoing) as folder:
+            with TemporaryDirectory(dir=outgoing(journal.settings)) as folder:
                 native.unpack_attachments(read, source, Path(folder))
                 yield read
 

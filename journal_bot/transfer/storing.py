@@ -1,10 +1,11 @@
 """Adding a file's contents to a journal: only what is new, under new ids, in one transaction."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from journal_bot.errors import JournalError
 from journal_bot.models import Attachment, Note, Reminder, Revision
 from journal_bot.store import Journal, Store
 from journal_bot.store.table import Table
@@ -134,12 +135,20 @@ class Addition:
         return id if id in self._carded else None
 
 
-def add(store: Store, user_id: int, contents: Contents) -> Summary:
+def preview(journal: Journal, contents: Contents) -> Summary:
+    return Addition(journal, contents).summary()
+
+
+def add(
+    store: Store, user_id: int, contents: Contents, still_wanted: Callable[[], bool] = lambda: True
+) -> Summary:
     placed: list[Path] = []
     # Triggers give each row an undo log of its own. On disk, that lengthens the lock by half.
     store.db.execute("PRAGMA temp_store = MEMORY")
     try:
         with store.transaction():
+            if not still_wanted():
+                raise JournalError("The import was called off.")
             # Compared under the lock, so that two imports at once cannot both add an entry.
             addition = Addition(store.journal(user_id), contents)
             summary = addition.summary()

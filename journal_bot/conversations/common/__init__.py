@@ -3,23 +3,25 @@
 from journal_bot.conversations.common import (
     amending,
     browsing,
+    exporting,
     forgetting,
+    importing,
     insights,
     people,
     preferences,
     recalling,
     sending,
-    transfer,
 )
 
 routes = (
     amending.routes
     | browsing.routes
+    | exporting.routes
     | forgetting.routes
+    | importing.routes
     | insights.routes
     | people.routes
     | preferences.routes
     | recalling.routes
     | sending.routes
-    | transfer.routes
 )

@@ -2,14 +2,15 @@
 
 from journal_bot.conversations.chat import Chat
 from journal_bot.conversations.common.browsing import number_buttons
+from journal_bot.conversations.common.handing_over import fitted, hand_over
 from journal_bot.conversations.routes import Finish, Routes, Work
 from journal_bot.insights import files, wording
 from journal_bot.insights.stats import stats, tag_named
+from journal_bot.store import outgoing
 from journal_bot.texts import insights as texts
 
 routes = Routes()
 _LANE = "insights"
-_LARGEST_TELEGRAM_FILE = 50_000_000
 
 
 @routes.command("stats")
@@ -24,7 +25,7 @@ def show_stats(chat: Chat, argument: str) -> None:
 @routes.job("chart")
 async def draw_chart(work: Work) -> Finish:
     tag = work.job.payload["tag"]
-    path = files.outgoing(work.journal, f"calibration-{work.job.id}.png")
+    path = outgoing(work.store.settings) / f"calibration-{work.job.id}.png"
     async with work.typing():
         await files.make("chart", work.journal, path, tag)
 
@@ -58,19 +59,17 @@ def ask_for_report(chat: Chat, _: str) -> None:
 
 @routes.job("report")
 async def write_report(work: Work) -> Finish:
-    path = files.outgoing(work.journal, f"journal-{work.journal.today}-{work.job.id}.html")
+    page = outgoing(work.store.settings) / f"journal-{work.journal.today}-{work.job.id}.html"
     async with work.typing():
-        await files.make("report", work.journal, path)
+        await files.make("report", work.journal, page)
+        path = await fitted(work, page)
 
     def finish(chat: Chat) -> None:
-        is_sent = chat.channel != "terminal"
-        if not path.exists():
-            chat.later("report", _LANE)  # again, without what was forgotten meanwhile
-        elif is_sent and path.stat().st_size > _LARGEST_TELEGRAM_FILE:
-            path.unlink()
+        if not path:
             chat.say(texts.REPORT_TOO_BIG)
+        elif path.exists():
+            hand_over(chat, path, texts.REPORT_READY)
         else:
-            file = path.relative_to(work.data_dir).as_posix()
-            chat.say(texts.REPORT_READY, file=file, file_kind="document", temporary_file=is_sent)
+            chat.later("report", _LANE)  # again, without what was forgotten meanwhile
 
     return finish

@@ -7,7 +7,8 @@ from pydantic import ConfigDict
 
 from journal_bot.errors import JournalError
 from journal_bot.models import MAX_ENTRY_LENGTH, CardFields
-from journal_bot.store import OLDEST_FIRST, Journal
+from journal_bot.store import Journal
+from journal_bot.store.records import oldest_first
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
 from journal_bot.transfer.items import Found, Item, Options, refuse_too_many, shaped
@@ -56,8 +57,8 @@ def _record(line: str, where: str) -> tuple[str, _Line]:
 
 def write(journal: Journal, out: TextIO) -> None:
     has_card = "id IN (SELECT id FROM cards WHERE state = 'saved')"
-    for entry in journal.entries.each(has_card, order=OLDEST_FIRST):
-        if card := journal.cards.get(entry.id):
+    for entry, card, _, _ in oldest_first(journal, has_card):
+        if card:
             line = {
                 "entry": entry.text,
                 **card.fields(),

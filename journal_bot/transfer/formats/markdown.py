@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import TextIO
 
 from journal_bot.models import CARD_FIELDS, Card, Entry
-from journal_bot.store import OLDEST_FIRST, Journal
+from journal_bot.store import Journal
+from journal_bot.store.records import Record, oldest_first
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import render
 from journal_bot.texts import transfer as texts
@@ -27,34 +28,34 @@ _MARKUP = re.compile(
 def write(journal: Journal, out: TextIO, beside_attachments: bool = False) -> None:
     page = _Page(journal, beside_attachments)
     out.write(f"# {page.say(texts.JOURNAL_TITLE)}\n")
-    entries = journal.entries.each(order=OLDEST_FIRST)
-    for month, written in groupby(entries, lambda entry: f"{entry.written_at:%Y-%m}"):
+    for month, written in groupby(oldest_first(journal), lambda r: f"{r.entry.written_at:%Y-%m}"):
         out.write(f"\n## {month}\n")
-        for entry in written:
-            out.writelines(f"\n{block}\n" for block in page.blocks(entry) if block)
+        for record in written:
+            out.writelines(f"\n{block}\n" for block in page.blocks(record) if block)
 
 
 class _Page:
     def __init__(self, journal: Journal, beside_attachments: bool) -> None:
-        self._journal, self._beside_attachments = journal, beside_attachments
+        self._zone, self._beside_attachments = journal.zone, beside_attachments
         self.say = partial(render, language=journal.language, today=journal.today)
+        self._labels = {
+            name: self.say(card_texts.FIELD(label=f"**{self.say(label)}**", value=""))
+            for name, label in card_texts.FIELDS.items()
+        }
 
-    def blocks(self, entry: Entry) -> Iterator[str]:
-        journal = self._journal
-        card = journal.cards.get(entry.id)
+    def blocks(self, record: Record) -> Iterator[str]:
+        entry, card, notes, files = record
         title = clip((card and card.decision) or entry.text.strip().partition("\n")[0], 50)
         yield " · ".join(filter(None, [f"### {entry.written_at:%Y-%m-%d}", _text(title)]))
         yield self._facts(entry)
         yield _text(entry.text)
-        for file in journal.attachments.each("entry_id = ?", entry.id):
+        for file in files:
             kind = _text(self.say(FILE_KINDS[file.kind]))
             link = f"{'!' * (file.kind != 'document')}[{kind}]({name_in_archive(file)})"
             yield link if self._beside_attachments and file.path else kind
-        for note in journal.notes_on(entry.id):
+        for note in notes:
             asked = _text(" ".join((note.question or "").split()))
-            label = " · ".join(
-                filter(None, [f"{note.at.astimezone(journal.zone):%Y-%m-%d}", asked])
-            )
+            label = " · ".join(filter(None, [f"{note.at.astimezone(self._zone):%Y-%m-%d}", asked]))
             yield f"**{label}**  \n{_text(note.text)}"
         if card:
             yield "> " + "\n".join(self._card(card)).replace("\n", "\n> ")
@@ -80,8 +81,7 @@ class _Page:
                 value = self.say(card_texts.IN_HINDSIGHT(value=value))
             if name in card.suggested:
                 value = self.say(card_texts.SUGGESTED(value=value))
-            label = f"**{self.say(card_texts.FIELDS[name])}**"
-            yield "- " + self.say(card_texts.FIELD(label=label, value=value))
+            yield f"- {self._labels[name]}{value}"
 
 
 def _text(words: str) -> str:

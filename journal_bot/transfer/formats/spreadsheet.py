@@ -6,7 +6,8 @@ from typing import TextIO
 
 from journal_bot.errors import JournalError
 from journal_bot.models import CARD_FIELDS
-from journal_bot.store import OLDEST_FIRST, Journal
+from journal_bot.store import Journal
+from journal_bot.store.records import oldest_first
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates, is_date
 from journal_bot.transfer.items import Found, Item, Options, refuse_too_many
@@ -77,12 +78,12 @@ def write(journal: Journal, out: TextIO) -> None:
     own = ("decided_on", "due_on", "confidence", "forecast", "outcome", "status")
     of_card = (*CARD_FIELDS, "unless", "verdict")
     rows.writerow(["id", "written_at", "text", "tags", *own, "notes", "card", *of_card])
-    for entry in journal.entries.each(order=OLDEST_FIRST):
-        card = journal.cards.first("id = ? AND state != 'draft'", entry.id)
+    for record in oldest_first(journal):
+        entry, card = record.entry, record.kept_card
         cells = [
             *(entry.id, entry.written_at.isoformat(" "), entry.text, ", ".join(entry.tags)),
             *(getattr(entry, name) for name in own),
-            "\n".join(note.text for note in journal.notes_on(entry.id)),
+            "\n".join(note.text for note in record.notes),
             *(card and getattr(card, name) for name in ("state", *of_card)),
         ]
         rows.writerow(_guarded(cell) if isinstance(cell, str) else cell for cell in cells)
