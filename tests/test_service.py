@@ -100,6 +100,23 @@ def test_where_systemctl_works_the_service_is_enabled_and_started(machine, tmp_p
     assert done.returncode == 1 and "journalctl" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("loginctl", "is_done"),
+    [
+        ('[ "$1" = show-user ] && echo Linger=yes', True),
+        ('[ "$2" = enable-linger ] || echo Linger=no', True),
+        ('[ "$1" = show-user ] && echo Linger=no', False),
+    ],
+)
+def test_it_outlives_the_login_or_says_what_is_left(machine, tmp_path, loginctl, is_done):
+    give_systemctl(tmp_path)
+    (tmp_path / "bin/loginctl").write_text(f"#!/bin/sh\n{loginctl}\n")
+    (tmp_path / "bin/loginctl").chmod(0o755)
+    said = machine.command("install-service").stdout
+    assert ("starts at boot" in said) == is_done
+    assert ("sudo loginctl enable-linger" in said) != is_done
+
+
 def test_nothing_is_installed_before_setup(machine):
     done = machine.command("install-service", check=False, JOURNAL_REVIEWER_TOKEN="")
     assert done.returncode == 1 and "journal-bot setup" in done.stderr

@@ -1,5 +1,6 @@
 """`journal-bot install-service`: the shipped unit, with this user's paths and environment."""
 
+import getpass
 import os
 import re
 import shlex
@@ -117,22 +118,35 @@ def _start(path: Path) -> None:
     # By its path, since the service manager may not share this shell's XDG_CONFIG_HOME.
     steps = [["daemon-reload"], ["enable", str(path)], ["restart", _UNIT]]
     commands = [["systemctl", "--user", *step] for step in steps]
-    if not shutil.which("systemctl") or _failure(commands[0]):
+    if _run(commands[0]).returncode:
         progress("systemd cannot be reached from here. In a login session of this user, run:")
         for command in commands:
             show(f"  {shlex.join(command)}")
     else:
         for command in commands[1:]:
-            if said := _failure(command):
+            if (done := _run(command)).returncode:
                 raise JournalError(
-                    f"`{shlex.join(command)}` failed: {said}\n"
+                    f"`{shlex.join(command)}` failed: {done.stderr.strip()}\n"
                     f"`journalctl --user -u {APP}` says more."
                 )
         show("The service is enabled and started. Stop any `journal-bot run` of your own.")
-    show("To keep it running after you log out, and start it at boot: loginctl enable-linger")
     show(f"Its log, with the pairing link if you need one: journalctl --user -u {APP} -f")
+    _outlive_the_login()
 
 
-def _failure(command: list[str]) -> str | None:
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    return (done.stderr.strip() or f"status {done.returncode}") if done.returncode else None
+def _outlive_the_login() -> None:
+    """Unless a user "lingers", systemd stops their services when they log out."""
+    user = getpass.getuser()
+    lingers = _run(["loginctl", "show-user", user, "--property=Linger"]).stdout == "Linger=yes\n"
+    # Users may ask for it themselves only where polkit is installed.
+    if lingers or _run(["loginctl", "--no-ask-password", "enable-linger", user]).returncode == 0:
+        show("It keeps running when you log out, and starts at boot.")
+    else:
+        show("\nOne step is left. Without it, the bots stop whenever you log out:")
+        show(f"  sudo loginctl enable-linger {shlex.quote(user)}")
+
+
+def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
+    if not shutil.which(command[0]):
+        return subprocess.CompletedProcess(command, 127, "", "")
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
