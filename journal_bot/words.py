@@ -18,6 +18,10 @@ def chinese_share(text: str) -> float | None:
     return chinese / total if total >= 2.5 else None
 
 
+def is_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？"))
+
+
 def _head(text: str, width: int) -> str:
     """As much as fits in `width` columns, ending at a word where there is one."""
     used = 0

@@ -9,6 +9,7 @@ from journal_bot.llm import ChatModel, excerpt
 from journal_bot.models import Card, Entry, Topic
 from journal_bot.store import Journal
 from journal_bot.texts import questions, render
+from journal_bot.words import is_question
 
 _AIMS: dict[Topic, str] = {
     "expectation": "The result is not in. Ask what they expect, and how sure they are in percent.",
@@ -52,7 +53,7 @@ async def ask_about(
         needed = _MUST_MENTION.get(topic)
         faults = {
             "it must be one short question": grounding.rambles(text, 240)
-            or not text.rstrip().endswith(("?", "？"))
+            or not is_question(text)
             or len(re.findall("[?？]", text)) > (2 if _LOOKS_AHEAD.search(text) or needed else 1),
             "it is in the wrong language": grounding.language_of(text) != language,
             "it must not be about feelings": _FEELINGS.search(text),

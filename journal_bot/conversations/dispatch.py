@@ -4,7 +4,7 @@ from journal_bot import schedule
 from journal_bot.conversations import common, recorder, reviewer
 from journal_bot.conversations.chat import Chat, StaleButton, Tap
 from journal_bot.conversations.common import amending, preferences
-from journal_bot.conversations.reviewer import answers, due, flow
+from journal_bot.conversations.reviewer import due, flow, typed
 from journal_bot.conversations.routes import Routes
 from journal_bot.messages import Incoming
 from journal_bot.models import MAX_ENTRY_LENGTH, Bot
@@ -62,7 +62,7 @@ def _words_or_file(chat: Chat, message: Incoming) -> None:
     if message.cannot_keep or not has_content:
         chat.say(texts.CANNOT_KEEP[message.cannot_keep or "kind"])
     if has_content and not preferences.took_city(chat, message.text):
-        (recorder.take if chat.bot == "recorder" else answers.take)(chat, message)
+        (recorder.take if chat.bot == "recorder" else typed.take)(chat, message)
 
 
 def tick(chat: Chat) -> None:

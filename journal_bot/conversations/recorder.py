@@ -11,6 +11,7 @@ from journal_bot.messages import Incoming
 from journal_bot.models import MAX_ENTRY_LENGTH, Entry, Link
 from journal_bot.texts import general
 from journal_bot.texts import recording as texts
+from journal_bot.words import is_question
 
 routes = Routes()
 
@@ -50,7 +51,7 @@ def _record(chat: Chat, message: Incoming) -> None:
     buttons = [chat.button(texts.UNDO, "undo", entry.id)]
     if entry.due_on or entry.confidence is not None or entry.decided_on != entry.written_at.date():
         buttons.append(chat.button(texts.CORRECT, "correct", entry.id))
-    if entry.text.rstrip().endswith(("?", "？")):
+    if is_question(entry.text):
         buttons.append(chat.button(texts.JUST_ASKING, "just asking", entry.id))
     recent = previous and abs(message.at - previous.written_at) <= _SAME_THOUGHT_WITHIN
     if previous and recent and previous.status == "open":

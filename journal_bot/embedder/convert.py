@@ -53,7 +53,6 @@ def convert(source: Path, target: Path) -> None:
     model.config.unk_token, model.config.layer_norm_epsilon = "3", config["layer_norm_eps"]
     model.validate()
     model.optimize(quantization="int8")
-    target.mkdir()
     model.save(str(target))
     # The encoder is given ids, so a quarter of a million token names would only take up memory.
     (target / "vocabulary.json").write_text(json.dumps(["0", "1", "2", "3"]))

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from journal_bot import hub
 from journal_bot.errors import JournalError
 from journal_bot.settings import cache_dir
 
@@ -24,42 +25,23 @@ def is_done() -> bool:
 
 
 def fetch(progress: Callable[[str], None]) -> None:
-    from filelock import FileLock
+    def fill(target: Path) -> None:
+        progress("Downloading the search model (480 MB, once)…")
+        source = hub.download(MODEL, _FILES, _REVISION)
+        progress("Preparing the search model…")
+        _convert(source, target)
 
-    unfinished = folder().with_suffix(".part")
     try:
-        cache_dir().mkdir(parents=True, exist_ok=True)
-        with FileLock(folder().with_suffix(".lock")):
-            if is_done():
-                return
-            progress("Downloading the search model (480 MB, once)…")
-            source = _download()
-            progress("Preparing the search model…")
-            shutil.rmtree(unfinished, ignore_errors=True)
-            _convert(source, unfinished)
-            unfinished.rename(folder())
+        hub.build_once(folder(), fill)
+    except hub.DownloadFailed as error:
+        raise JournalError(
+            f"Cannot download the search model ({error}). "
+            "Check the connection, or set HF_ENDPOINT to a mirror."
+        ) from None
     except OSError as error:
         raise JournalError(
             f"Cannot keep the search model in {cache_dir()}: {error.strerror}."
         ) from None
-
-
-def _download() -> Path:
-    import huggingface_hub as hub
-
-    try:
-        cached = [hub.try_to_load_from_cache(MODEL, name, revision=_REVISION) for name in _FILES]
-        if not all(isinstance(path, str) for path in cached):
-            # This fails at once where there is no network; a download would keep retrying.
-            address = hub.hf_hub_url(MODEL, _FILES[0], revision=_REVISION)
-            hub.get_hf_file_metadata(address, timeout=10)
-        paths = [hub.hf_hub_download(MODEL, name, revision=_REVISION) for name in _FILES]
-    except Exception as error:  # the hub's client raises its own, its transport's and the OS's
-        raise JournalError(
-            f"Cannot download the search model ({type(error).__name__}). "
-            "Check the connection, or set HF_ENDPOINT to a mirror."
-        ) from None
-    return Path(paths[0]).parent
 
 
 def _convert(source: Path, target: Path) -> None:

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs import WhisperSpec
-from filelock import FileLock
-from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from journal_bot import hub
 from journal_bot.errors import JournalError
 
 _USED_AS_THEY_ARE = ("tokenizer.json", "preprocessor_config.json")
@@ -19,28 +18,19 @@ _FILES = ("config.json", "generation_config.json", *_USED_AS_THEY_ARE, "model.sa
 
 
 def prepare(model: str, folder: Path) -> None:
-    unfinished = Path(f"{folder}.part")
-    with FileLock(f"{folder}.lock"):
-        if folder.is_dir():
-            return
-        source = _download(model)
-        shutil.rmtree(unfinished, ignore_errors=True)
-        unfinished.mkdir()
-        _convert(source).save(str(unfinished))
+    def fill(target: Path) -> None:
+        source = hub.download(model, _FILES)
+        _convert(source).save(str(target))
         for name in _USED_AS_THEY_ARE:
-            shutil.copyfile(source / name, unfinished / name)
-        unfinished.rename(folder)
+            shutil.copyfile(source / name, target / name)
 
-
-def _download(model: str) -> Path:
     try:
-        paths = [hf_hub_download(model, name) for name in _FILES]
-    except Exception as error:  # the hub's client raises its own, its transport's and the OS's
+        hub.build_once(folder, fill)
+    except hub.DownloadFailed as error:
         raise JournalError(
-            f"the download failed ({type(error).__name__}). Check JOURNAL_TRANSCRIPTION_MODEL "
+            f"the download failed ({error}). Check JOURNAL_TRANSCRIPTION_MODEL "
             "and the connection, or set HF_ENDPOINT to a mirror"
         ) from None
-    return Path(paths[0]).parent
 
 
 def _convert(source: Path) -> Any:

@@ -16,6 +16,7 @@ from journal_bot.recall import fitting, is_cooling_down
 from journal_bot.search import Found, Hit
 from journal_bot.store import Journal
 from journal_bot.texts import recording as texts
+from journal_bot.words import is_question
 
 routes = Routes()
 _QUERIES_KEPT_FOR = timedelta(days=7)
@@ -50,16 +51,12 @@ async def remind(work: Work) -> Finish | None:
             and not (already_shown or is_cooling_down(journal, card.id))
         ):
             _show_reminder(chat, entry, card, hit)
-        elif _is_asking(entry.text) and (hits := [h for h in fitting(found) if h.score > 0]):
+        elif is_question(entry.text) and (hits := [h for h in fitting(found) if h.score > 0]):
             _show_results(chat, hits)  # it may be a decision, so loose matches stay unsaid
         if not found.by_meaning and journal.first_time("by keyword", within_days=7):
             chat.say(texts.BY_KEYWORD)
 
     return finish
-
-
-def _is_asking(text: str) -> bool:
-    return text.rstrip().endswith(("?", "？"))
 
 
 def _entry_it_reports_on(journal: Journal, entry: Entry, found: Found) -> Entry | None:
@@ -127,11 +124,11 @@ async def recall(work: Work) -> Finish | None:
     asked = journal.queries.get(payload.get("query")) or journal.entries.get(payload.get("entry"))
     if not asked:
         return None
-    is_question = capture.asks_journal(asked.text)
+    asks_journal = capture.asks_journal(asked.text)
     found = await work.recall.look_up(journal, asked.text)
     hits, answer = fitting(found), None
     cards = [card for hit in hits if (card := journal.cards.get(hit.entry_id))]
-    if (is_question or _is_asking(asked.text)) and cards and may_use_model(journal):
+    if (asks_journal or is_question(asked.text)) and cards and may_use_model(journal):
         async with work.typing():
             answer = await work.recall.answer(journal, asked.text, cards)
 
@@ -139,7 +136,7 @@ async def recall(work: Work) -> Finish | None:
         offer = None
         if isinstance(asked, Entry):
             offer = chat.button(texts.IT_IS_A_DECISION, "reopen", asked.id)
-        elif not is_question and _could_be_a_plan(asked.text):
+        elif not asks_journal and _could_be_a_plan(asked.text):
             offer = chat.button(texts.RECORD_PLAN, "record plan", asked.id)
         opening = texts.NO_CARD_ANSWERS if answer == "" else answer
         closing = None if found.by_meaning else texts.BY_KEYWORD

@@ -1,9 +1,27 @@
 """The reviewer: it replays the week, asks, and drafts a card for each decision.
 
-`flow` moves a review from step to step. `answers` takes what the user types, and `choices`,
-`drafts` and `upkeep` what they tap. `due` asks about results between reviews.
+`flow` moves a review from step to step. `typed` passes what the user types to `answers`, `edits`
+or `strays`. `choices`, `drafts` and `upkeep` take what they tap. `due` asks between reviews.
 """
 
-from journal_bot.conversations.reviewer import answers, choices, drafts, due, flow, upkeep
+from journal_bot.conversations.reviewer import (
+    answers,
+    choices,
+    drafts,
+    due,
+    edits,
+    flow,
+    strays,
+    upkeep,
+)
 
-routes = answers.routes | choices.routes | drafts.routes | due.routes | flow.routes | upkeep.routes
+routes = (
+    answers.routes
+    | choices.routes
+    | drafts.routes
+    | due.routes
+    | edits.routes
+    | flow.routes
+    | strays.routes
+    | upkeep.routes
+)
