@@ -49,6 +49,7 @@ def test_clauses_are_sorted_by_their_cues(entry, parts):
         ),
         ("When they quoted, I didn't ask", "When they quoted, I didn't ask", None),
         ("I should have asked", "I should have asked", None),
+        ("先问价帮我省了。以后都比三家", "先问价帮我省了", "都比三家"),
         ("报价不算数，签字前先看合同", "报价不算数", "签字前先看合同"),
     ],
 )
@@ -137,3 +138,9 @@ def test_an_excerpt_never_cuts_through_a_private_detail():
     for shift in range(30):
         text = "字" * (40 + shift) + "4111 1111 1111 1111" + "字" * 200
         assert "1111" not in Redactor().hide(excerpt(text, 100))
+
+
+def test_a_pet_name_explains_a_pronoun():
+    lesson = "早上他精神好"
+    assert quality.leans_on(CardFields(decision="改到早上", lesson=lesson)) == "他"
+    assert not quality.leans_on(CardFields(decision="带豆豆早上去", lesson=lesson))

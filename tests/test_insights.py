@@ -153,3 +153,11 @@ def test_a_chinese_chart_has_no_missing_glyph_with_or_without_chinese_fonts(monk
     bundled = [font for font in fonts.ttflist if font.fname.startswith(get_data_path())]
     monkeypatch.setattr(fonts, "ttflist", bundled)
     assert chart.as_png(calibration, "zh") == chart.as_png(calibration, "en")
+
+
+def test_a_single_forecast_reads_as_a_sentence(diary):
+    forecast(diary.journal, 0.8, yes=0, no=1)
+    forecast(diary.journal, 0.2, yes=1, no=0)
+    said = diary.write("/stats")
+    assert "The one time you said 80%, you were wrong." in said
+    assert "The one time you said 20%, it happened." in said

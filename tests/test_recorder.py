@@ -1,5 +1,7 @@
 from datetime import date
 
+from journal_bot.models import User
+
 MOVER = (
     "Took the cheaper mover, $400 instead of $650, expect to be done by noon.",
     "They came at 3pm and charged $180 more for the stairs",
@@ -149,3 +151,10 @@ def test_recall_before_deciding_can_record_the_plan(diary):
     assert texts(diary) == [MOVER[0]]
     assert diary.tap("Record this") == "Noted"
     assert texts(diary) == [MOVER[0], MOVER_AGAIN]
+
+
+def test_help_offers_only_what_this_user_can_do(diary, home):
+    guest = diary.store.users.add(User()).id
+    assert "/invite" in diary.write("/help") and "/invite" not in diary.write("/help", user=guest)
+    in_the_terminal = home.command("chat", input="/help\n").stdout
+    assert "/review – " in in_the_terminal and "Edit your message" not in in_the_terminal

@@ -2,6 +2,7 @@ from datetime import datetime
 
 import pytest
 
+from journal_bot.cards import catalogue
 from journal_bot.clock import WeeklyTime
 
 
@@ -94,6 +95,22 @@ def test_a_due_forecast_is_asked_about_once_at_a_civil_hour(diary):
     assert "Pushing the launch back" in diary.tap("Review now")
 
 
+@pytest.mark.parametrize(
+    ("entry", "answer", "quoted"),
+    [
+        ("Took the bus", "It will be quicker, 70% sure", "You expected: “It will be quicker”"),
+        ("Took the bus. Expect it to be quicker", "70%, and I stop if it is late twice", None),
+    ],
+)
+def test_the_prompt_quotes_an_expectation_that_came_later(diary, entry, answer, quoted):
+    diary.write(f"{entry}. Check in 2 days")
+    diary.answer("/review")
+    diary.answer(answer)
+    prompt = diary.wait(days=2)
+    assert "come true?" in prompt
+    assert quoted in prompt if quoted else "You expected" not in prompt
+
+
 def test_several_due_on_one_day_come_as_one_message(diary):
     diary.write("Took the bus, check in 2 days", "Bought a hat, check in 2 days")
     before = len(diary.shown)
@@ -125,6 +142,8 @@ def test_a_forecast_with_no_date_gets_its_tap_in_the_review(diary):
     diary.answer("It was quicker")
     diary.answer("The bus lane matters")
     diary.tap("Came true")
+    offered = [catalogue.pattern_named(label) for label in diary.labels]
+    assert [pattern.good for pattern in offered if pattern] == [True] * 3
     assert diary.journal.entries.get(1).outcome == "yes"
 
 

@@ -126,6 +126,27 @@ def test_a_dripping_reply_is_given_up_at_the_deadline(open_diary, model):
     assert GUIDED in to_the_draft(diary)
 
 
+def test_a_model_that_keeps_timing_out_is_rested_and_the_user_is_told_once(open_diary, model):
+    diary = open_diary(model="big", OPENAI_BASE_URL=model.url, model_timeout=3)
+    model.script["draft"] = [model.hang, model.hang, DRAFT, DRAFT]
+    told = []
+    for _ in range(3):
+        diary.write(ENTRY)
+        diary.answer("/review")
+        diary.answer(RESULT)
+        told.append("took too long" in diary.answer(LESSON))
+        if len(told) < 3:
+            diary.tap("No lesson")
+    assert told == [True, False, False] and len(model.asked("draft")) == 2
+    assert "Choosing a mover" in diary.tap("Redraft")
+
+
+def test_a_refused_key_does_not_go_unnoticed(assisted, model):
+    model.script["draft"] = [401]
+    shown = to_the_draft(assisted)
+    assert "journal-bot doctor" in shown and GUIDED in shown
+
+
 def test_a_server_without_json_schema_is_asked_for_a_json_object_from_then_on(assisted, model):
     model.script.update(question=[400, *QUESTIONS], draft=[DRAFT])
     assert "Choosing a mover" in to_the_draft(assisted)

@@ -6,7 +6,7 @@ from journal_bot import entries
 from journal_bot.cards import catalogue, cues
 from journal_bot.cards.quantities import gap_in_numbers
 from journal_bot.cards.story import tell
-from journal_bot.models import Card, Entry, Topic
+from journal_bot.models import Card, Entry, Topic, Verdict
 from journal_bot.store import Journal
 from journal_bot.texts import Text, questions
 from journal_bot.words import clip
@@ -42,9 +42,17 @@ def next_topic(journal: Journal, entry: Entry) -> Topic | None:
     return "action" if story["lesson"] else "lesson"
 
 
+def seeming_verdict(entry: Entry, actual: str | None) -> Verdict | None:
+    """By whether the expectation came true, and failing that by the words of the result."""
+    thought_likely = entry.confidence is None or entry.confidence >= 0.5
+    if entry.outcome in ("yes", "no") and thought_likely:
+        return "better" if entry.outcome == "yes" else "worse"
+    return cues.seeming_verdict(actual or "")
+
+
 def question(journal: Journal, entry: Entry, topic: Topic) -> Text:
     story = tell(entry.text, journal.notes_on(entry.id))
-    verdict = "worse" if entry.outcome == "no" else cues.seeming_verdict(story["actual"] or "")
+    verdict = seeming_verdict(entry, story["actual"])
     bank = {
         "expectation": questions.CONFIDENCE if story["expected"] else questions.EXPECTATION,
         "grounds": questions.GROUNDS,

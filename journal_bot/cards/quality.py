@@ -38,7 +38,8 @@ _SOMEONE = re.compile(
     r"|(?i:\b(?:my|our|the|a|an) (?:\w+ )?(?:\w+(?:er|or|ist|ant|ent|man)|boss|friend|wife|husband"
     r"|son|mum|mom|dad|landlord|colleague|cousin|uncle|aunt|niece|nephew|candidate|coach|kid)\b)"
     r"|[老小阿][\u4e00-\u9fff]|[\u4e00-\u9fff](?:总|哥|姐|师|生|员|友|长|户|东)|同事|经理|领导|中介"
-    r"|[爸妈弟妹]|儿子|女儿|孩子|同学|[A-Z][a-z]+(?=[\u4e00-\u9fff])",
+    r"|[爸妈弟妹]|儿子|女儿|孩子|同学|[A-Z][a-z]+(?=[\u4e00-\u9fff])"
+    r"|[把给跟和让带陪帮]([\u4e00-\u9fff])\1",  # a pet name, as in 带乐乐去
     re.MULTILINE,
 )
 

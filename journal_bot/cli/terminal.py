@@ -75,6 +75,7 @@ class Terminal:
         await self._engine.tick([OWNER])
         await self._engine.queue.drained()
         self._talking_to = "recorder"
+        self._tell_news()
 
     def _say(self, text: Text) -> None:
         journal = self._store.journal()
@@ -90,11 +91,18 @@ class Terminal:
         await self._engine.queue.drained()
         if not self._store.journal().reviews.first("step != 'idle' OR editing_id"):
             self._talking_to = "recorder"
+        self._tell_news()
+
+    def _tell_news(self) -> None:
+        """Between turns, where it does not run through what is being typed."""
         while self._news:
             progress(self._news.pop(0))
 
     async def _prepare_search(self) -> None:
-        if await self._engine.recall.fetch_embedder(self._news.append) and sys.stdin.isatty():
+        if not await self._engine.recall.fetch_embedder(self._news.append):
+            return
+        self._news.clear()  # what has not been told of the download is over
+        if sys.stdin.isatty():
             await self._engine.recall.catch_up(self._news.append)
 
     async def _close(self) -> None:

@@ -45,6 +45,9 @@ class Chat:
         given = [part for part in parts if part is not None and part is not False]
         return between.join(render(part, language, today) for part in given)
 
+    def listed(self, *parts: Any) -> str:
+        return self.words(*parts, between="、" if self.journal.language == "zh" else ", ")
+
     def button(self, label: Text | str, action: str, id: int = 0, value: object = "") -> Button:
         return Button(label=self.words(label), data=f"{action}:{id}:{value}")
 

@@ -8,6 +8,7 @@ from journal_bot.conversations.reviewer import due, flow, typed
 from journal_bot.conversations.routes import Routes
 from journal_bot.messages import Incoming
 from journal_bot.models import MAX_ENTRY_LENGTH, Bot
+from journal_bot.store import OWNER
 from journal_bot.texts import general as texts
 
 routes = Routes() | common.routes | recorder.routes | reviewer.routes
@@ -98,9 +99,14 @@ def start(chat: Chat, _: str) -> None:
 
 @routes.command("help")
 def show_help(chat: Chat, _: str) -> None:
-    names = MENUS[chat.bot] if chat.channel == "telegram" else list(texts.COMMANDS)
+    to_recorder, commands = chat.bot == "recorder", texts.COMMANDS
+    if on_telegram := chat.channel == "telegram":
+        commands = {name: commands[name] for name in MENUS[chat.bot]}
+        if to_recorder and chat.journal.user.id == OWNER:
+            commands |= texts.OWNERS_COMMANDS
     chat.say(
-        texts.RECORDER_HELP if chat.bot == "recorder" else texts.REVIEWER_HELP,
+        texts.RECORDER_HELP if to_recorder else texts.REVIEWER_HELP,
+        texts.EDIT_OR_REPLY if to_recorder and on_telegram else None,
         "",
-        *(chat.words(f"/{name}", texts.COMMANDS[name], between=" – ") for name in names),
+        *(chat.words(f"/{name}", does, between=" – ") for name, does in commands.items()),
     )

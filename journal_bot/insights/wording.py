@@ -60,7 +60,11 @@ def findings(calibration: Calibration) -> list[Text]:
 def band_sentence(band: Band) -> Text:
     lowest, highest = percent(band.lowest), percent(band.highest)
     said = highest if lowest == highest else f"{lowest[:-1]}–{highest}"
-    sentence = texts.YOU_WERE_RIGHT if band.lowest >= 0.5 else texts.IT_HAPPENED
+    is_likely = band.lowest >= 0.5
+    if band.total == 1:
+        results = ("wrong", "right") if is_likely else ("did not", "happened")
+        return texts.ONCE[results[band.came_true]](said=said)
+    sentence = texts.YOU_WERE_RIGHT if is_likely else texts.IT_HAPPENED
     return sentence(said=said, n=band.came_true, total=band.total)
 
 

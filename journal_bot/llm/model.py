@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from journal_bot.llm.health import Health
 from journal_bot.llm.server import Server, ServerError
 from journal_bot.llm.usage import count_call, may_use_model
 from journal_bot.models import Language
@@ -41,7 +42,7 @@ class ChatModel:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._server = Server(settings)
-        self.last_problem: str | None = None
+        self.health = Health()
 
     async def ask(
         self,
@@ -64,6 +65,8 @@ class ChatModel:
         """
         from journal_bot.redaction import Redactor
 
+        if self.health.is_resting(prompt, journal.now):
+            return None
         redactor = Redactor()
         name = (fast and self._settings.fast_model) or self._settings.model or ""
         # The user's text travels as JSON values, apart from the instructions.
@@ -72,7 +75,7 @@ class ChatModel:
             {"role": "system", "content": instructions(prompt, language or journal.language)},
             {"role": "user", "content": hidden},
         ]
-        flawed = None
+        flawed, problem = None, "the budget is spent"
         try:
             async with asyncio.timeout(self._settings.model_timeout * patience):
                 for attempts_left in reversed(range(ATTEMPTS)):
@@ -81,21 +84,24 @@ class ChatModel:
                     text = await self._complete(journal, name, messages, schema, attempts_left)
                     if text is None:
                         continue
+                    self.health.clear(prompt)
                     answer, faults = _parse(text, schema, redactor.restore)
                     if answer and not (faults := check(answer)):
                         return answer
                     flawed = answer or flawed
-                    self.last_problem = "its replies did not pass the checks"
+                    problem = "its replies did not pass the checks"
                     complaint = f"Not accepted: {'; '.join(faults)}. Reply with the mended JSON."
                     messages += [
                         {"role": "assistant", "content": text[:3000] or "(nothing)"},
                         {"role": "user", "content": redactor.hide(complaint)},
                     ]
         except TimeoutError:
-            self.last_problem = "it did not answer in time"
+            problem = "it did not answer in time"
+            self.health.note(prompt, "slow", journal.now)
         except ServerError as error:
-            self.last_problem = str(error)
-        log.warning("Chat model, %s: %s", prompt, self.last_problem or "the budget is spent")
+            problem = str(error)
+            self.health.note(prompt, "down", journal.now)
+        log.warning("Chat model, %s: %s", prompt, problem)
         return flawed if keep_flawed else None
 
     async def _complete(

@@ -27,9 +27,11 @@ REVIEWER_UNREACHABLE = Text(
 )
 RECORDER_HELP = Text(
     "Write a decision in your own words. If you like, add what you expect, how sure you are "
-    "(70% sure), when to check (in 2 weeks) and #tags.\n"
+    "(70% sure), when to check (in 2 weeks) and #tags.",
+    "用自己的话写下决定。愿意的话，加上预期、把握（七成把握）、回顾时间（两周后回顾）和 #标签。",
+)
+EDIT_OR_REPLY = Text(
     "Edit your message to revise it. Reply to it to add the result.",
-    "用自己的话写下决定。愿意的话，加上预期、把握（七成把握）、回顾时间（两周后回顾）和 #标签。\n"
     "编辑原消息可以修改，回复原消息可以补上结果。",
 )
 REVIEWER_HELP = Text(
@@ -57,6 +59,11 @@ COMMANDS = {
     "help": Text("how this works", "使用说明"),
 }
 
+OWNERS_COMMANDS = {
+    "invite": Text("let someone keep a journal here", "邀请别人来写日记"),
+    "people": Text("see or remove them", "查看或移除其他人"),
+}
+
 SETTINGS = Text(
     "Review: {when}, next on {day}. To change: /time fri 18:00\n"
     "Zone: {zone}. To change: /zone Lisbon\n"
@@ -79,6 +86,18 @@ BUDGET_SPENT = Text(
     "This month's model budget is spent, so reviews are guided until the 1st.",
     "本月的模型额度已用完，下月 1 日前改用引导式复盘。",
 )
+MODEL_TROUBLE = {
+    "slow": Text(
+        "The chat model took too long, so this draft is in your own words. "
+        "JOURNAL_MODEL_TIMEOUT gives it more time.",
+        "对话模型没能及时回答，这份草稿用的是你的原话。调大 JOURNAL_MODEL_TIMEOUT 可以多等一会儿。",
+    ),
+    "down": Text(
+        "The chat model is not answering, so this draft is in your own words. "
+        "`journal-bot doctor` says why.",
+        "对话模型没有响应，这份草稿用的是你的原话。`journal-bot doctor` 可以查原因。",
+    ),
+}
 WEEKLY = Text("{day} {time}", "{day} {time}")
 TIME_SET = Text("Reviews are now on {when} ({zone}).", "复盘改到每{when}（{zone}）。")
 TIME_UNCLEAR = Text(

@@ -42,6 +42,14 @@ IT_HAPPENED = Text(
     "你说 {said} 时，{total} 次里发生了 {n} 次。",
     one="When you said {said}, it happened 1 time in {total}.",
 )
+ONCE = {
+    "right": Text("The one time you said {said}, you were right.", "你说 {said} 的那一次说对了。"),
+    "wrong": Text("The one time you said {said}, you were wrong.", "你说 {said} 的那一次没说对。"),
+    "happened": Text("The one time you said {said}, it happened.", "你说 {said} 的那一次发生了。"),
+    "did not": Text(
+        "The one time you said {said}, it did not happen.", "你说 {said} 的那一次没有发生。"
+    ),
+}
 BY_TAG = Text("By tag", "按标签")
 TAG_SCORE = Text(
     "#{tag}: {sure} sure, right {right} in {total} · Brier {score}",

@@ -95,8 +95,8 @@ EXPORT_LABELS = {
 }
 EXPORT_CAPTIONS = {
     "json": Text(
-        "Your journal, without attachments. Importing this file restores it.",
-        "你的日记（不含附件）。导入这个文件即可恢复。",
+        "Your journal. Importing this file restores it, apart from any attachments.",
+        "你的日记。导入这个文件即可恢复，附件除外。",
     ),
     "zip": Text(
         "Your whole journal, with any attachments. Importing this file restores it.",

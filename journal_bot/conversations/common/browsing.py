@@ -148,7 +148,7 @@ def show_card(chat: Chat, card: Card, replaces: int | None = None) -> None:
         heading,
         *views.card_lines(card),
         views.taps_line(chat, entry, card),
-        card_texts.EVIDENCE(days=chat.words(*others, between=", ")) if others else None,
+        card_texts.EVIDENCE(days=chat.listed(*others)) if others else None,
         buttons=[
             [
                 chat.button(card_texts.EDIT, "how to edit", card.id),

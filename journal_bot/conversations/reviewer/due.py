@@ -33,14 +33,14 @@ def prompt(chat: Chat, due: list[Entry], replaces: int | None = None) -> None:
 
 
 def _as_written(chat: Chat, entry: Entry, numbered: bool) -> str:
-    notes = chat.journal.notes.where("entry_id = ? AND topic = 'expectation'", entry.id)
-    said_later = next((note.text for note in notes if note.text), None)
-    # In a long entry the expectation may lie beyond what is quoted.
-    expected = said_later or (tell(entry.text)["expected"] if len(entry.text) > 300 else None)
+    quoted = clip(views.body(chat, entry), 300)
+    # The expectation may have come in a review, or lie beyond what is quoted.
+    expected = tell(entry.text, chat.journal.notes_on(entry.id))["expected"]
+    is_shown = not expected or expected == tell(quoted)["expected"]
     return chat.words(
         chat.words(numbered and f"#{entry.id}", screens.you_wrote(chat, entry)),
-        texts.QUOTE(text=clip(views.body(chat, entry), 300)),
-        expected and texts.YOU_EXPECTED(text=clip(expected, 300)),
+        texts.QUOTE(text=quoted),
+        None if is_shown else texts.YOU_EXPECTED(text=clip(expected or "", 300)),
         between="\n",
     )
 

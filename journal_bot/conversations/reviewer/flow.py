@@ -226,18 +226,23 @@ async def _related(work: Work, entry: Entry) -> list[Card]:
 
 @routes.job("draft")
 async def write_draft(work: Work) -> Finish:
-    entry, card = _entry_waited_for(work), None
+    entry, card, health = _entry_waited_for(work), None, work.model.health
     if entry:
+        if work.journal.cards.get(entry.id):  # a Redraft is worth the wait
+            health.clear("draft")
         async with work.typing():
             with surviving("Drafting a card"):
                 card = await drafting.draft_card(work.model, work.journal, entry)
 
     def go_on(chat: Chat, review: Review, entry: Entry) -> None:
         journal = chat.journal
-        if card or not journal.cards.get(entry.id):
-            keeping.put_draft(journal, card or guided.draft(journal, entry))
+        trouble = None if card else health.trouble.get("draft")
+        if not card and journal.cards.get(entry.id):
+            chat.say(general.MODEL_TROUBLE[trouble] if trouble else card_texts.REDO_FAILED)
         else:
-            chat.say(card_texts.REDO_FAILED)
+            if trouble and journal.first_time("model trouble", within_days=6):
+                chat.say(general.MODEL_TROUBLE[trouble])
+            keeping.put_draft(journal, card or guided.draft(journal, entry))
         proceed(chat, review, entry, work.job.payload["restate"])
 
     return _resuming(work, entry, go_on)

@@ -168,7 +168,7 @@ def _optional_taps(
 def pattern_buttons(chat: Chat, entry: Entry, card: Card) -> list[Button]:
     """The whole catalogue, likeliest first."""
     said = "\n".join([entry.text, *(note.text for note in chat.journal.notes_on(entry.id))])
-    verdict = card.verdict or cues.seeming_verdict(card.actual or "")
+    verdict = card.verdict or guided.seeming_verdict(entry, card.actual)
     return [
         chat.button(pattern.name(chat.journal.language), "pattern", card.id, pattern.key)
         for pattern in catalogue.likeliest_patterns(said, verdict)

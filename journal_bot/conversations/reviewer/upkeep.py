@@ -55,9 +55,7 @@ async def compare(work: Work) -> Finish:
 def _offer(chat: Chat, new: Card, old: Card) -> None:
     journal = chat.journal
     days = sorted(keeping.occasions(journal, old) + keeping.occasions(journal, new))
-    listed = chat.words(
-        *(texts.TODAY if day == journal.today else day for day in days), between=", "
-    )
+    listed = chat.listed(*(texts.TODAY if day == journal.today else day for day in days))
     alike = [
         chat.button(texts.MERGE, "merge", new.id, old.id),
         chat.button(texts.KEEP_BOTH, "keep both", new.id),
