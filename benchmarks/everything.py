@@ -7,23 +7,25 @@ Each figure is the median of several tries on fresh text, in milliseconds, with 
 
 import argparse
 import asyncio
+import itertools
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
-from benchmarks.seeding import fresh_text, seed
+from benchmarks.seeding import CARDS, fresh_text, seed
 from tests.support.process import COMMAND, Installation, environment
 from tests.support.telegram import Telegram
 
 BASELINE = "Python importing sqlite-utils and pydantic-settings"
-TRIES = 5
+TRIES, FEW_TRIES = 5, 3
+_FORGETTABLE = itertools.cycle(range(1, 60))
 
 
 class Stopwatch:
@@ -35,17 +37,22 @@ class Stopwatch:
     def timing(self, feature):
         start = time.perf_counter()
         yield
+        self.note(feature, start)
+
+    def note(self, feature, start):
         self.times[self.interface, feature][self.size].append((time.perf_counter() - start) * 1000)
 
     def report(self, sizes):
-        print("| interface | feature | " + " | ".join(f"{size:,}" for size in sizes) + " |")
-        print("| --- | --- " + "| ---: " * len(sizes) + "|")
+        """The last column is the largest size's time over that of the size before it."""
+        print("| interface | feature | " + " | ".join(f"{n:,}" for n in sizes) + " | growth |")
+        print("| --- | --- " + "| ---: " * (len(sizes) + 1) + "|")
         for (interface, feature), by_size in self.times.items():
-            cells = (f"{statistics.median(by_size[size]):,.0f}" for size in sizes)
-            print(f"| {interface} | {feature} | {' | '.join(cells)} |")
+            medians = [statistics.median(by_size[size]) for size in sizes]
+            cells = " | ".join(f"{median:,.0f}" for median in medians)
+            print(f"| {interface} | {feature} | {cells} | {medians[-1] / medians[-2:][0]:.1f}× |")
 
 
-def converse(watch, say, tap):
+def converse(watch, say, tap, after_stats=lambda: None):
     """The same conversation in any chat. Each step waits for the words that end its reply."""
 
     def step(feature, act, *arguments):
@@ -70,7 +77,15 @@ def converse(watch, say, tap):
         step("`/settings`", say, "recorder", "/settings", "Zone")
         say("recorder", f"Decided on hat {n}", "Noted")
         step("`/undo`", say, "recorder", "/undo", "Undone")
-    step("`/stats`", say, "recorder", "/stats", "decisions")
+    for _ in range(TRIES):
+        step("`/stats`", say, "recorder", "/stats", "decisions")
+        after_stats()
+    for _ in range(FEW_TRIES):
+        step("`/report`", say, "recorder", "/report", "one page")
+        step("`/export`", say, "recorder", "/export json", "restores it")
+        say("recorder", f"/forget {next(_FORGETTABLE)}", "Forget #")
+        step("`/forget`", tap, "recorder", "Forget it", "is forgotten")
+        say("recorder", "/recall xylophone", "fits that")  # the index is rebuilt
 
 
 def on_telegram(watch, home):
@@ -87,32 +102,31 @@ def on_telegram(watch, home):
             windows[bot].tap(label)
             return windows[bot].sees(words)
 
-        def file_after(act):
-            seen = len(telegram.shown)
-            act()
-            ends = ("50 MB",)  # a file too large to send is refused, which also takes time
-            telegram.until(
-                lambda: any(
-                    m.file or any(e in m.text for e in ends) for m in telegram.shown[seen:]
-                ),
-                600,
-            )
+        def chart():
+            with watch.timing("the chart after `/stats`"):
+                recorder.sees("dashed line")
 
         with watch.timing("start to first acknowledgement"):
             home.start(**telegram.settings, JOURNAL_ALLOWED_USERS="1001")
             say("recorder", "Decided to start", "Noted")
         say("recorder", "/undo", "Undone")
         time.sleep(10)  # the day's backup, and loading the search
-        converse(watch, say, tap)
-        time.sleep(5)
-        for feature, command in (("chart", "/stats"), ("`/report`", "/report")):
-            with watch.timing(feature):
-                file_after(lambda command=command: recorder.send(command))
-        with watch.timing("`/export`"):
-            file_after(lambda: recorder.send("/export json"))
-        say("recorder", "/forget 7", "Forget #7")
-        with watch.timing("`/forget`"):
-            tap("recorder", "Forget it", "is forgotten")
+        for card in [card for card in CARDS if card["entry"].isascii()][: 4 * TRIES]:
+            time.sleep(0.15)
+            start = time.perf_counter()
+            say("recorder", card["entry"], "Noted")
+            with suppress(AssertionError):  # half of them have no card to bring back
+                telegram.until(lambda: "You learned" in recorder.messages[-1].text, 1)
+                watch.note("record, to the reminder", start)
+            say("recorder", "/undo", "Undone")
+        converse(watch, say, tap, chart)
+        for n in range(FEW_TRIES):
+            rows = "".join(f'2020-01-0{n + 1},"Old decision {row}"\n' for row in range(100))
+            telegram.files[f"table{n}"] = f"date,text\n{rows}".encode()
+            with watch.timing("import 100 entries"):
+                recorder.send(document={"file_id": f"table{n}", "file_name": "old.csv"})
+                recorder.sees("Found 100")
+                tap("recorder", "Import", "Imported 100")
         home.kill()
 
 
@@ -139,6 +153,8 @@ def on_the_command_line(watch, home, folder):
             home.command("--help")
         with watch.timing("`add`"):
             home.command("add", f"{fresh_text()}, 70% sure, check in 2 weeks")
+        with watch.timing("`add`, with a year in its date"):
+            home.command("add", f"{fresh_text()}, review on 15 March 2099")
     exported = folder / "export.json"
     for command in (
         ["recall", fresh_text()],
@@ -149,12 +165,15 @@ def on_the_command_line(watch, home, folder):
         ["export", "-o", exported],
         ["backup"],
         ["doctor"],
-        ["forget", "8", "--yes"],
+        ["forget", "99", "--yes"],
     ):
         with watch.timing(f"`{command[0]}`"):
             home.command(*command)
+    backup = home.command("backup").stdout.strip()
     with watch.timing("`import`"):
         home.command("import", exported, JOURNAL_DATA_DIR=str(folder / "empty"))
+    with watch.timing("`restore`"):
+        home.command("restore", backup, JOURNAL_DATA_DIR=str(folder / "empty"))
 
 
 async def as_an_ai_tool(watch, home):

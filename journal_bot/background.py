@@ -1,14 +1,17 @@
 """Work that may block or fail, kept from taking the rest of the process with it."""
 
 import asyncio
+import json
 import logging
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from subprocess import DEVNULL, PIPE
+from typing import Any, TypeVar
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -42,3 +45,25 @@ async def in_own_thread(work: Callable[[], Result]) -> Result:
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(future)
+
+
+async def in_own_process(module: str, order: dict[str, Any], seconds: float) -> tuple[int, str]:
+    """Run a module that reads its order as JSON, so that its memory and its crashes stay there.
+
+    Returns its status and output, or raises TimeoutError. It never outlives the call.
+    """
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", module),
+        stdin=PIPE,  # any user of the machine can read a command line
+        stdout=PIPE,
+        stderr=DEVNULL,
+        start_new_session=True,  # Ctrl-C should cancel the work, not look like a failure
+    )
+    try:
+        async with asyncio.timeout(seconds):
+            output, _ = await process.communicate(json.dumps(order, default=str).encode())
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        status = await process.wait()
+    return status, output.decode(errors="replace")

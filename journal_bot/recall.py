@@ -87,7 +87,22 @@ class Recall:
         any_chance = any(hit.fit != "none" for hit in found.lessons)
         if not any_chance or not may_use_model(journal):
             return local
-        numbered = dict(enumerate(found.lessons, 1))
+        verdict = await self._judge(journal, text, found.lessons)
+        if verdict is None:
+            return local
+        if not verdict:
+            return None
+        [hit] = verdict
+        # A weak model picks a card whatever it is shown, so its pick counts for more than the
+        # ranking's only if it then declines all the rest.
+        rest = [other for other in found.lessons if other is not hit]
+        if hit is not local and rest and await self._judge(journal, text, rest) != []:
+            return local
+        return Hit(hit.entry_id, hit.score, "remind", f"{hit.why}; chosen by the model")
+
+    async def _judge(self, journal: Journal, text: str, lessons: list[Hit]) -> list[Hit] | None:
+        """The one that the model would show, or an empty list. None if it gave no verdict."""
+        numbered = dict(enumerate(lessons, 1))
         cards = [
             {"number": number, **_gist(card)}
             for number, hit in numbered.items()
@@ -103,9 +118,8 @@ class Recall:
             patience=0.2,
         )
         if choice is None:
-            return local
-        hit = numbered.get(choice.card or 0)
-        return hit and Hit(hit.entry_id, hit.score, "remind", f"{hit.why}; chosen by the model")
+            return None
+        return [hit for number, hit in numbered.items() if number == choice.card]
 
     async def as_json(self, journal: Journal, query: str) -> dict[str, Any]:
         """The best four, good or not, led by the lesson that a new entry would have brought."""

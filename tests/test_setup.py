@@ -138,7 +138,12 @@ def test_at_a_terminal_tokens_are_hidden_and_ctrl_c_changes_nothing(fresh):
     ends = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     screen = b""
     with subprocess.Popen(
-        [COMMAND, "setup"], env=environment(fresh.settings), start_new_session=True, **ends
+        [COMMAND, "setup"],
+        env=environment(fresh.settings),
+        start_new_session=True,
+        # A shell's background jobs, and so their children, start with Ctrl-C ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **ends,
     ) as process:
         os.close(theirs)
         for prompt, answer in ("recorder's token:", BOTH[0]), ("reviewer's token:", BOTH[1]):

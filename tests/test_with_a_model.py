@@ -147,8 +147,13 @@ def test_a_refused_key_does_not_go_unnoticed(assisted, model):
     assert "journal-bot doctor" in shown and GUIDED in shown
 
 
-def test_a_server_without_json_schema_is_asked_for_a_json_object_from_then_on(assisted, model):
-    model.script.update(question=[400, *QUESTIONS], draft=[DRAFT])
+def refuse_with_500(request):
+    request.respond(500, {"error": {"message": "1 validation error: ('body', 'response_format')"}})
+
+
+@pytest.mark.parametrize("refusal", [400, refuse_with_500])
+def test_a_server_without_json_schema_is_asked_for_a_json_object(assisted, model, refusal):
+    model.script.update(question=[refusal, *QUESTIONS], draft=[DRAFT])
     assert "Choosing a mover" in to_the_draft(assisted)
     formats = [request["response_format"]["type"] for request in model.requests]
     assert formats == ["json_schema", "json_object", "json_object", "json_object"]
@@ -258,6 +263,18 @@ def test_the_fast_model_may_silence_a_reminder_but_its_absence_does_not(
     model.script["judge"] = [verdict] * 2
     assert ("You learned" in assisted.write(MOVER_AGAIN)) == reminds
     assert model.asked("judge")[0]["model"] == "small"
+
+
+@pytest.mark.parametrize(("of_the_rest", "reminds"), [({"card": None}, True), ({"card": 1}, False)])
+def test_the_model_adds_a_reminder_only_if_it_can_also_say_no(
+    assisted, model, of_the_rest, reminds
+):
+    assisted.keep_card(*MOVER)
+    assisted.keep_card("Ran on a sore knee", "It swelled up", "Pain means stop. Rest a week first")
+    model.script["judge"] = [{"card": 1}, of_the_rest]
+    assert ("You learned" in assisted.write("Picking a cheap plumber")) == reminds
+    shown = [json.loads(asked["messages"][1]["content"])["cards"] for asked in model.asked("judge")]
+    assert [len(cards) for cards in shown[-2:]] == [2, 1]
 
 
 def test_a_question_is_answered_from_the_cards_with_citations(assisted, model):

@@ -4,6 +4,7 @@ import re
 
 from pydantic import BaseModel
 
+from journal_bot import capture
 from journal_bot.cards import grounding
 from journal_bot.llm import ChatModel, excerpt
 from journal_bot.models import Card, Entry, Topic
@@ -28,7 +29,10 @@ _MUST_MENTION: dict[Topic, re.Pattern[str]] = {
         r"|\bdid\b|^(?:has|was|were)\b|结果|实际|最后|最终|后来|了[吗没])",
         re.IGNORECASE,
     ),
-    "expectation": re.compile(r"sure|percent|likely|chance|%|把握|几成|可能性|概率", re.IGNORECASE),
+    # A percentage in the answer is scored as a forecast, so it must be one of confidence.
+    "expectation": re.compile(
+        r"\bsure|confiden|certain|likel|chance|probab|把握|几成|可能性|概率", re.IGNORECASE
+    ),
 }
 _LOOKS_AHEAD = re.compile(r"next time|in future|下次|下一次|以后", re.IGNORECASE)
 
@@ -60,14 +64,15 @@ async def ask_about(
             "it must be particular to the entry": language == written_in
             and not grounding.share_from(text, own_words),
             "it only repeats the entry": grounding.share_from(text, own_words) > 0.85,
-            "it misses its aim": needed and not needed.search(text),
+            f"it misses its aim ({_AIMS[topic]})": needed and not needed.search(text),
             f"the user never mentioned {', '.join(invented)}": invented,
         }
         return [fault for fault, applies in faults.items() if applies]
 
     material = {
         "aim": _AIMS[topic],
-        "entry": excerpt(entry.text),
+        # "70% sure #work" is no part of the story, and a model would quote it.
+        "entry": excerpt(capture.without_bookkeeping(entry.text)),
         "later": [excerpt(note.text, 600) for note in notes],
         "earlier_lessons": lessons,
     }

@@ -10,7 +10,7 @@ from journal_bot.settings import Settings, is_at_home
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
-# Tried in this order: servers answer 400 to a format that they do not have.
+# Tried in this order, until the server takes one.
 _FORMATS = ("json_schema", "json_object", None)
 
 
@@ -63,9 +63,9 @@ class Server:
                     model=model, messages=messages, **_format(_FORMATS[position], schema)
                 )
                 response = _Response.model_validate_json(raw.content)
-            except (openai.BadRequestError, openai.UnprocessableEntityError):
-                continue
             except openai.APIStatusError as error:
+                if _refuses_format(error.status_code, error.response.text):
+                    continue
                 passing = error.status_code in (408, 429) or error.status_code >= 500
                 asked = error.response.headers.get("retry-after", "")
                 wait = int(asked) if asked.isdecimal() else 1
@@ -99,6 +99,11 @@ class Server:
     async def close(self) -> None:
         if self._client:
             await self._client.close()
+
+
+def _refuses_format(status: int, body: str) -> bool:
+    # llama-cpp-python gives the status 500 to a request that it cannot validate.
+    return status in (400, 422) or (status == 500 and "response_format" in body)
 
 
 def flat_schema(schema: type[BaseModel]) -> dict[str, Any]:

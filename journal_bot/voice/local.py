@@ -1,11 +1,9 @@
 """Whisper on this machine, in a short-lived process: its memory and its crashes stay there."""
 
 import asyncio
-import sys
-from contextlib import suppress
 from pathlib import Path
-from subprocess import DEVNULL, PIPE
 
+from journal_bot.background import in_own_process
 from journal_bot.errors import JournalError
 from journal_bot.settings import Settings, cache_dir
 
@@ -24,23 +22,13 @@ async def transcribe(settings: Settings, path: Path) -> str:
         return await _run("transcribe a voice note", "listen", folder, path)
 
 
-async def _run(purpose: str, *arguments: str | Path) -> str:
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "journal_bot.voice.worker", *arguments),
-        stdin=DEVNULL,
-        stdout=PIPE,
-        stderr=DEVNULL,
-        start_new_session=True,  # Ctrl-C should cancel the work, not make it look like a failure
-    )
+async def _run(purpose: str, task: str, model: str | Path, path: Path) -> str:
+    order = {"task": task, "model": model, "path": path}
     try:
-        output, _ = await asyncio.wait_for(process.communicate(), DEADLINE_SECONDS)
+        status, output = await in_own_process("journal_bot.voice.worker", order, DEADLINE_SECONDS)
     except TimeoutError:
         raise JournalError(f"Cannot {purpose}: it took too long.") from None
-    finally:
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.wait()
-    if process.returncode == 0:
-        return output.decode()
-    reason = output.decode() if process.returncode == 1 else ""
+    if status == 0:
+        return output
+    reason = output if status == 1 else ""
     raise JournalError(f"Cannot {purpose}: {reason or 'its process died (out of memory?)'}.")

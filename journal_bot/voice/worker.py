@@ -1,8 +1,9 @@
-"""The process that `local` starts: `prepare MODEL FOLDER` or `listen FOLDER RECORDING`.
+"""The process that `local` starts: it prepares a model in a folder, or listens with one.
 
 It prints the words, or exits with 1 and prints a reason that is safe to log.
 """
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -37,4 +38,4 @@ def main(task: str, model: str, path: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(main(**json.load(sys.stdin)))
