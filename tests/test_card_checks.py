@@ -50,6 +50,7 @@ def test_clauses_are_sorted_by_their_cues(entry, parts):
         ("When they quoted, I didn't ask", "When they quoted, I didn't ask", None),
         ("I should have asked", "I should have asked", None),
         ("先问价帮我省了。以后都比三家", "先问价帮我省了", "都比三家"),
+        ("口头的不可靠。付款之前都先看合同", "口头的不可靠", "付款之前都先看合同"),
         ("报价不算数，签字前先看合同", "报价不算数", "签字前先看合同"),
     ],
 )

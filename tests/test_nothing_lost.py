@@ -60,6 +60,27 @@ def test_replies_wait_out_an_outage_and_arrive_in_order(bots, telegram, recorder
     assert acknowledged(recorder) == [1, 2, 3, 4, 5] and not troubles
 
 
+def test_when_a_polling_loop_dies_the_process_exits_for_systemd_to_restart(
+    bots, telegram, recorder, monkeypatch
+):
+    bots.start()
+    recorder.send("Took the cheaper mover")
+    recorder.sees("Noted")
+    with monkeypatch.context() as patch:
+        patch.setattr(telegram, "_call", lambda *_: 5)  # no list of updates
+        recorder.send("Left the flat")
+        assert bots.wait() == 1 and "Stopped by a fault" in bots.output[-1]
+    bots.start()
+    telegram.until(lambda: 2 in acknowledged(recorder))
+
+
+def test_a_worker_that_dies_is_replaced_at_the_next_tick(diary, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(diary.store.jobs, "first", lambda *_: 1 / 0)
+        assert diary.write("Took the cheaper mover") == ""
+    assert diary.wait(seconds=15) == "Noted"
+
+
 def test_a_block_a_refusal_and_a_fault_hold_up_nothing(bots, telegram, recorder):
     bots.command("list")
     change_database(

@@ -65,7 +65,7 @@ _IMPERATIVE = (
 ADVICE = _cue(
     r"(?:I|we)(?:['’]ll| will| should| need to| must) (?!have\b|not\b|never\b)",
     rf"(?={_IMPERATIVE}|before |(?:when(?:ever)?|if|every time) [^.,]{{1,80}}, {_IMPERATIVE})",
-    r"(?=先(?![^，。]{0,30}了(?:[，。]|$))|要先|一定要|务必|记得|别再?|不要|提前|我会|我要|[^，。]{1,12}前，?(?:先|要|必须))",
+    r"(?=先(?![^，。]{0,30}了(?:[，。]|$))|要先|一定要|务必|记得|别再?|不要|提前|我会|我要|[^，。]{1,12}前，?[都就]?(?:先|要|必须|一定))",
 )
 CHOOSING = _cue(
     r"\b(?:decided?|deciding|chose|choosing|going (?:to|with)|gonna|plan(?:ning)? to|opted)\b",

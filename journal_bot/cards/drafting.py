@@ -6,7 +6,7 @@ from pydantic import BaseModel, field_validator
 
 from journal_bot.cards import catalogue, cues, grounding, guided, quality
 from journal_bot.cards.quantities import gap_in_numbers, quantities
-from journal_bot.llm import ChatModel, excerpt, instructions
+from journal_bot.llm import LANGUAGE_NAMES, ChatModel, excerpt, instructions
 from journal_bot.models import CARD_FIELDS, Card, CardFields, Entry, Language, Note
 from journal_bot.store import Journal
 from journal_bot.words import clip
@@ -91,7 +91,7 @@ class Evidence:
         if grounding.rambles(text, _LONGEST_FIELD):
             return "must be one short sentence"
         if self.language and grounding.language_of(text) not in (None, self.language):
-            return "must be in the language that the user wrote in"
+            return f"must be in the user's language, {LANGUAGE_NAMES[self.language]}"
         may_calculate = name in ("actual", "gap", "lesson")
         if invented := grounding.inventions(text, self.words, may_calculate):
             return f"has {', '.join(invented)}, which the user did not give"

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from journal_bot import capture
 from journal_bot.cards import grounding
-from journal_bot.llm import ChatModel, excerpt
+from journal_bot.llm import LANGUAGE_NAMES, ChatModel, excerpt
 from journal_bot.models import Card, Entry, Topic
 from journal_bot.store import Journal
 from journal_bot.texts import questions, render
@@ -54,12 +54,12 @@ async def ask_about(
     def check(reply: Question) -> list[str]:
         text = reply.question
         invented = grounding.inventions(text, "\n".join([own_words, *lessons]), may_calculate=True)
-        needed = _MUST_MENTION.get(topic)
+        needed, wrong_language = _MUST_MENTION.get(topic), grounding.language_of(text) != language
         faults = {
             "it must be one short question": grounding.rambles(text, 240)
             or not is_question(text)
             or len(re.findall("[?？]", text)) > (2 if _LOOKS_AHEAD.search(text) or needed else 1),
-            "it is in the wrong language": grounding.language_of(text) != language,
+            f"it must be in {LANGUAGE_NAMES[language]}": wrong_language,
             "it must not be about feelings": _FEELINGS.search(text),
             "it must be particular to the entry": language == written_in
             and not grounding.share_from(text, own_words),

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 Answer = TypeVar("Answer", bound=BaseModel)
 
 ATTEMPTS = 2
-_LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
+LANGUAGE_NAMES = {"en": "English", "zh": "Simplified Chinese"}
 _THINKING = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL)
 
 
@@ -129,7 +129,7 @@ class ChatModel:
 def instructions(prompt: str, language: Language) -> str:
     override = config_dir() / "prompts" / f"{prompt}.md"
     file = override if override.exists() else PROMPTS / f"{prompt}.md"
-    return file.read_text(encoding="utf-8").replace("{language}", _LANGUAGES[language])
+    return file.read_text(encoding="utf-8").replace("{language}", LANGUAGE_NAMES[language])
 
 
 def _parse(
