@@ -181,6 +181,31 @@ def test_a_model_that_finds_nothing_worth_keeping_takes_nothing_away(assisted, m
     assert "Save" in assisted.labels
 
 
+def test_how_it_went_is_still_one_tap_and_leaves_the_models_gap(assisted, model):
+    model.script["draft"] = [DRAFT]
+    to_the_draft(assisted)
+    shown = assisted.tap("Worse")
+    assert "Gap: $580 instead of $400" in shown and shown.endswith("Worse than expected")
+    assert assisted.journal.cards.get(1).verdict == "worse"
+
+
+@pytest.mark.parametrize(
+    ("action", "stands"),
+    [
+        (
+            "Before hiring any mover, ask three firms for itemised written offers that list extras",
+            True,
+        ),
+        ("Before giving a date, list every outside review and add its length", False),
+    ],
+)
+def test_an_action_may_be_in_new_words_but_not_on_a_new_subject(assisted, model, action, stands):
+    model.script["draft"] = [
+        DRAFT | {"lesson": "The cheaper mover charged more", "action": action}
+    ] * 2
+    assert (action in to_the_draft(assisted, lesson="idk")) == stands
+
+
 def test_venting_gets_no_forced_lesson(assisted, model):
     model.script["draft"] = [DRAFT | {"worth_keeping": False}]
     assert "Pattern: —\nLesson: —\nAction: —" in to_the_draft(assisted, lesson="idk")
@@ -280,8 +305,8 @@ def test_the_model_adds_a_reminder_only_if_it_can_also_say_no(
 def test_a_question_is_answered_from_the_cards_with_citations(assisted, model):
     assisted.keep_card(*MOVER)
     question = "/recall what do I get wrong about movers?"
-    model.script["answer"] = [{"answer": "You trust a phone quote [1]."}]
-    assert assisted.write(question).startswith("You trust a phone quote [1].\n\n#1")
+    model.script["answer"] = [{"answer": "You trusted a phone quote [1]."}]
+    assert assisted.write(question).startswith("You trusted a phone quote [1].\n\n#1")
     model.script["answer"] = [{"answer": "You lose $900 [1]."}, {"answer": "You rush [7]."}]
     assert assisted.write(question).startswith("#1")
     model.script["answer"] = [{"answer": None}]

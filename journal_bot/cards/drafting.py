@@ -102,7 +102,7 @@ class Evidence:
         if name == "gap":
             return self._problem_with_gap(draft, text)
         if name in ("lesson", "action"):
-            return self._problem_with_advice(name, text)
+            return self._problem_with_advice(draft, name, text)
         related = grounding.share_from(text, self.words) > 0
         return (
             None if related or (name == "scene" and len(text) <= 12) else "is not about the entry"
@@ -131,14 +131,22 @@ class Evidence:
             return "must be in numbers, since the user gave some"
         return None if grounding.share_from(gap, self.words) else "is not about the entry"
 
-    def _problem_with_advice(self, name: str, text: str) -> str | None:
+    def _problem_with_advice(self, draft: ModelDraft, name: str, text: str) -> str | None:
         if quality.is_vague(text) or (name == "action" and not quality.says_when(text)):
             return "is too vague: say when it applies, and what to do"
         advice = " ".join(filter(None, (self.own.lesson, self.own.action)))
         own = getattr(self.own, name)
         if own and not quality.is_vague(own) and grounding.share_from(advice, text) < 0.2:
             return f"must keep the user's own point: {clip(own, 120)}"
-        return None if grounding.share_from(text, self.words) >= 0.15 else "is not about the entry"
+        # An action looks ahead, so it may have little in common with the entry but its subject.
+        follows_from_lesson = (
+            name == "action"
+            and draft.lesson
+            and not self._problem(draft, "lesson")
+            and grounding.share_from(text, self.words) > 0
+        )
+        related = follows_from_lesson or grounding.share_from(text, self.words) >= 0.15
+        return None if related else "is not about the entry"
 
 
 async def draft_card(model: ChatModel, journal: Journal, entry: Entry) -> Card | None:

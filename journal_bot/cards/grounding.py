@@ -16,7 +16,7 @@ _CHINESE_NAME = re.compile(
 )
 # A sentence may open with any word in capitals; one that opens like this is about somebody.
 _ACTS_AS_A_NAME = re.compile(r"['’]s\b| (?:said|told|asked|came|quit|left|and I|\w{3,}ed)\b")
-_NO_NAMES = {"they", "the", "this", "that", "it", "he", "she", "we", "nobody", "everyone", "get"}
+_NO_NAMES = {"nobody", "everyone", "someone", "nothing", "everything", "something", "both", "get"}
 
 
 def is_quoted(quote: str, source: str) -> bool:
@@ -44,7 +44,7 @@ def inventions(text: str, source: str, may_calculate: bool = False) -> list[str]
         opens_sentence = not before or before[-1] in ".!?:;\n"
         if opens_sentence and not _ACTS_AS_A_NAME.match(text, match.end()) and word.isascii():
             continue
-        if word.lower() not in known | _NO_NAMES and not content_words(word) & known:
+        if word.lower() not in known | _NO_NAMES and content_words(word) - known:
             names.append(word)
     return unfounded(text, source, may_calculate) + names
 

@@ -54,10 +54,17 @@ def card_lines(card: Card) -> list[Line]:
     return lines
 
 
+def has_own_gap(card: Card) -> bool:
+    """Whether the gap says more than a tap on Better or Worse does."""
+    tapped = {words for text in card_texts.GAPS.values() for words in (text.en, text.zh)}
+    return bool(card.gap) and card.gap not in tapped
+
+
 def taps_line(chat: Chat, entry: Entry, card: Card) -> str | None:
     """What the optional taps have said, apart from the fields."""
     reminder = chat.journal.reminders.first("entry_id = ? AND followed IS NOT NULL", entry.id)
     said = chat.words(
+        card.verdict and has_own_gap(card) and card_texts.GAPS[card.verdict],
         entry.outcome and card_texts.FORECAST(outcome=card_texts.OUTCOME_WAS[entry.outcome]),
         card_texts.FOLLOWED["yes" if reminder.followed else "no"] if reminder else None,
         card.good_call is not None and card_texts.CALLS["yes" if card.good_call else "no"],

@@ -106,7 +106,8 @@ def verdict(chat: Chat, tap: Tap) -> None:
     card = _draft(chat, tap)
     if tap.value not in texts.GAPS:
         raise StaleButton
-    keeping.change(chat.journal, card, verdict=tap.value, gap=chat.words(texts.GAPS[tap.value]))
+    gap = card.gap if views.has_own_gap(card) else chat.words(texts.GAPS[tap.value])
+    keeping.change(chat.journal, card, verdict=tap.value, gap=gap)
     show_after_change(chat, card, tap.message_id)
 
 

@@ -155,7 +155,7 @@ def _optional_taps(
         return buttons if wanted else []
 
     forecast_open = entry.confidence is not None and not entry.outcome
-    verdict = row("verdict", card_texts.VERDICTS, not card.verdict and not card.gap)
+    verdict = row("verdict", card_texts.VERDICTS, not card.verdict)
     rows = [
         row("outcome", card_texts.OUTCOMES, forecast_open) or verdict,
         row("followed", card_texts.FOLLOWED, reminder and reminder.followed is None),
