@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from journal_bot.capture.patterns import word_set
 from journal_bot.cards.quantities import unfounded
 from journal_bot.cards.vocabulary import content_words
 from journal_bot.models import Language
@@ -16,7 +17,10 @@ _CHINESE_NAME = re.compile(
 )
 # A sentence may open with any word in capitals; one that opens like this is about somebody.
 _ACTS_AS_A_NAME = re.compile(r"['’]s\b| (?:said|told|asked|came|quit|left|and I|\w{3,}ed)\b")
-_NO_NAMES = {"nobody", "everyone", "someone", "nothing", "everything", "something", "both", "get"}
+_NO_NAMES = word_set(
+    "you your we our he she they it the this that these those there both what which who get "
+    "nobody everyone someone nothing everything something"
+)
 
 
 def is_quoted(quote: str, source: str) -> bool:
@@ -44,7 +48,7 @@ def inventions(text: str, source: str, may_calculate: bool = False) -> list[str]
         opens_sentence = not before or before[-1] in ".!?:;\n"
         if opens_sentence and not _ACTS_AS_A_NAME.match(text, match.end()) and word.isascii():
             continue
-        if word.lower() not in known | _NO_NAMES and content_words(word) - known:
+        if word.lower() not in known | _NO_NAMES and not content_words(word) & known:
             names.append(word)
     return unfounded(text, source, may_calculate) + names
 

@@ -27,8 +27,7 @@ def run() -> None:
     from journal_bot.telegram.service import serve
 
     handler = logging.StreamHandler()
-    if "JOURNAL_STREAM" not in os.environ:  # systemd's log has times of its own
-        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     log = logging.getLogger("journal_bot")
     log.addHandler(handler)
     log.setLevel(logging.INFO)

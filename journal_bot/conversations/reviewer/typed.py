@@ -5,13 +5,7 @@ from datetime import timedelta
 from journal_bot.cards import keeping
 from journal_bot.conversations.chat import Chat, Tap
 from journal_bot.conversations.common import amending
-from journal_bot.conversations.reviewer import (
-    answers,
-    drafts,
-    edits,
-    flow,
-    strays,
-)
+from journal_bot.conversations.reviewer import answers, drafts, edits, flow, strays
 from journal_bot.messages import Incoming
 from journal_bot.models import Card, Entry, Note, Review
 from journal_bot.texts import cards as card_texts
@@ -37,10 +31,8 @@ def take(chat: Chat, message: Incoming) -> None:
 
 def _took_as_instruction(chat: Chat, message: Incoming, review: Review, draft: Card | None) -> bool:
     """The text of the field being edited, "lesson: …", or "save"."""
-    typed, being_edited = (
-        keeping.typed_edits(message.text),
-        chat.journal.cards.get(review.editing_id),
-    )
+    typed = keeping.typed_edits(message.text)
+    being_edited = chat.journal.cards.get(review.editing_id)
     if being_edited and review.editing_field and message.text and _came_soon(message, review):
         edits.apply(chat, being_edited, typed or {review.editing_field: message.text})
     elif draft and typed:
