@@ -48,6 +48,20 @@ def diary(open_diary):
 
 
 @pytest.fixture
+def received(diary, monkeypatch):
+    """The content of each file that the diary's users are sent."""
+    received, send = [], diary.send
+
+    async def receive(user, reply, job_id):
+        if reply.file:
+            received.append((diary.settings.data_dir / reply.file).read_bytes())
+        return await send(user, reply, job_id)
+
+    monkeypatch.setattr(diary, "send", receive)
+    return received
+
+
+@pytest.fixture
 def model():
     with ScriptedModel() as model:
         yield model

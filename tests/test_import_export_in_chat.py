@@ -90,20 +90,6 @@ def test_an_export_keeps_within_what_telegram_takes(diary, monkeypatch):
     assert files_in(diary, "outgoing") == []
 
 
-@pytest.fixture
-def received(diary, monkeypatch):
-    """The content of each file that the user is sent."""
-    received, send = [], diary.send
-
-    async def receive(user, reply, job_id):
-        if reply.file:
-            received.append((diary.settings.data_dir / reply.file).read_bytes())
-        return await send(user, reply, job_id)
-
-    monkeypatch.setattr(diary, "send", receive)
-    return received
-
-
 @pytest.mark.parametrize("command", ["/export json", "/export csv", "/export markdown", "/report"])
 def test_a_file_that_is_too_large_comes_zipped(diary, received, monkeypatch, command):
     diary.write("Took the cheaper mover. " * 2000)

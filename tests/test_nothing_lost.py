@@ -66,8 +66,13 @@ def test_when_a_polling_loop_dies_the_process_exits_for_systemd_to_restart(
     bots.start()
     recorder.send("Took the cheaper mover")
     recorder.sees("Noted")
+    call = telegram._call
+
+    def no_list_of_updates(bot, method, fields):
+        return 5 if method == "getUpdates" else call(bot, method, fields)
+
     with monkeypatch.context() as patch:
-        patch.setattr(telegram, "_call", lambda *_: 5)  # no list of updates
+        patch.setattr(telegram, "_call", no_list_of_updates)
         recorder.send("Left the flat")
         assert bots.wait() == 1 and "Stopped by a fault" in bots.output[-1]
     bots.start()

@@ -3,8 +3,6 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
 from journal_bot.insights import files
 from journal_bot.models import User
 from tests.test_insights import write
@@ -31,28 +29,16 @@ def test_in_the_terminal_the_file_stays(diary, home):
     assert "Took the job" in Path(path).read_text("utf-8")
 
 
-@pytest.fixture
-def pages(diary, monkeypatch):
-    """The files that the user receives."""
-    pages, send = [], diary.send
-
-    async def receive(user, reply, job_id):
-        pages.append((diary.settings.data_dir / reply.file).read_text("utf-8"))
-        return await send(user, reply, job_id)
-
-    monkeypatch.setattr(diary, "send", receive)
-    return pages
-
-
-def test_each_user_gets_their_own_journal(diary, pages):
+def test_each_user_gets_their_own_journal(diary, received):
     guest = diary.store.users.add(User(language="zh")).id
     write(diary.journal, "The owner's secret")
     write(diary.store.journal(guest), "换了工作")
     diary.write("/report", user=guest)
-    assert "换了工作" in pages[0] and "决策日记" in pages[0] and "secret" not in pages[0]
+    page = received[0].decode()
+    assert "换了工作" in page and "决策日记" in page and "secret" not in page
 
 
-def test_what_is_forgotten_meanwhile_is_not_sent(diary, pages, monkeypatch):
+def test_what_is_forgotten_meanwhile_is_not_sent(diary, received, monkeypatch):
     secret, make = write(diary.journal, "A secret"), files.make
 
     async def make_and_forget(kind, journal, path):
@@ -63,4 +49,4 @@ def test_what_is_forgotten_meanwhile_is_not_sent(diary, pages, monkeypatch):
 
     monkeypatch.setattr(files, "make", make_and_forget)
     diary.write("/report")
-    assert len(pages) == 1 and "A secret" not in pages[0]
+    assert len(received) == 1 and b"A secret" not in received[0]

@@ -139,13 +139,9 @@ class Evidence:
         if own and not quality.is_vague(own) and grounding.share_from(advice, text) < 0.2:
             return f"must keep the user's own point: {clip(own, 120)}"
         # An action looks ahead, so it may have little in common with the entry but its subject.
-        follows_from_lesson = (
-            name == "action"
-            and draft.lesson
-            and not self._problem(draft, "lesson")
-            and grounding.share_from(text, self.words) > 0
-        )
-        related = follows_from_lesson or grounding.share_from(text, self.words) >= 0.15
+        follows_lesson = name == "action" and draft.lesson and not self._problem(draft, "lesson")
+        shared = grounding.share_from(text, self.words)
+        related = shared > 0 if follows_lesson else shared >= 0.15
         return None if related else "is not about the entry"
 
 

@@ -15,6 +15,7 @@ from journal_bot.words import clip
 
 LABELS = [f"{t.en}:" for t in card_texts.FIELDS.values()]
 LABELS += [f"{t.zh}：" for t in card_texts.FIELDS.values()]
+_TAPPED_GAPS = {words for t in card_texts.GAPS.values() for words in (t.en, t.zh)}
 _MOST_FILES_SHOWN = 4
 
 
@@ -56,8 +57,7 @@ def card_lines(card: Card) -> list[Line]:
 
 def has_own_gap(card: Card) -> bool:
     """Whether the gap says more than a tap on Better or Worse does."""
-    tapped = {words for text in card_texts.GAPS.values() for words in (text.en, text.zh)}
-    return bool(card.gap) and card.gap not in tapped
+    return bool(card.gap) and card.gap not in _TAPPED_GAPS
 
 
 def taps_line(chat: Chat, entry: Entry, card: Card) -> str | None:

@@ -1,6 +1,6 @@
 """How the model has lately fared at each job, so that nobody waits for it over and over."""
 
-from collections import Counter
+from collections import defaultdict, deque
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -15,19 +15,19 @@ class Health:
 
     def __init__(self) -> None:
         self.trouble: dict[str, Trouble] = {}
-        self._timeouts = Counter[str]()
-        self._last_timeout: dict[str, datetime] = {}
+        self._timeouts: dict[str, deque[datetime]] = defaultdict(
+            lambda: deque(maxlen=_TIMEOUTS_BEFORE_A_REST)
+        )
 
     def note(self, prompt: str, trouble: Trouble, now: datetime) -> None:
         self.trouble[prompt] = trouble
         if trouble == "slow":
-            self._timeouts[prompt] += 1
-            self._last_timeout[prompt] = now
+            self._timeouts[prompt].append(now)
 
     def clear(self, prompt: str) -> None:
         self.trouble.pop(prompt, None)
-        del self._timeouts[prompt]
+        self._timeouts.pop(prompt, None)
 
     def is_resting(self, prompt: str, now: datetime) -> bool:
-        keeps_timing_out = self._timeouts[prompt] >= _TIMEOUTS_BEFORE_A_REST
-        return keeps_timing_out and abs(now - self._last_timeout[prompt]) < _REST
+        timeouts = self._timeouts[prompt]
+        return len(timeouts) == _TIMEOUTS_BEFORE_A_REST and abs(now - timeouts[-1]) < _REST

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from journal_bot.conversations.chat import Chat, Tap
 from journal_bot.conversations.common.handing_over import fits, fitted, hand_over
+from journal_bot.conversations.common.importing import LANE
 from journal_bot.conversations.routes import Finish, Routes, Work
 from journal_bot.store import Store, outgoing
 from journal_bot.texts import Text
@@ -12,7 +13,6 @@ from journal_bot.transfer import exporting
 
 routes = Routes()
 
-_LANE = "transfer"  # behind any import, so that it holds what that brings
 _ALSO_CALLED = {"md": "markdown", "obsidian": "markdown", "excel": "csv", "表格": "csv"}
 
 
@@ -29,7 +29,7 @@ def ask_for_export(chat: Chat, wanted: str) -> None:
     elif format == "jsonl" and not journal.cards.first("state = 'saved'"):
         chat.say(texts.NO_CARDS_TO_EXPORT)
     else:
-        chat.later("export", _LANE, format=format, offer_others=not wanted)
+        chat.later("export", LANE, format=format, offer_others=not wanted)
 
 
 @routes.button("export")
@@ -61,7 +61,7 @@ async def make_export(work: Work) -> Finish:
             if work.job.payload["offer_others"]:
                 _offer_formats(chat, texts.OTHER_FORMS, "markdown", "csv", "jsonl")
         else:
-            chat.later("export", _LANE, **work.job.payload)  # anyone's forgetting clears the folder
+            chat.later("export", LANE, **work.job.payload)  # anyone's forgetting clears the folder
 
     return finish
 

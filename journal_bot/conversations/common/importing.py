@@ -18,7 +18,7 @@ from journal_bot.transfer.summary import Summary
 routes = Routes()
 
 _LARGEST_UNPACKED = 50 * MB  # everyone's bots share this process's memory
-_LANE = "transfer"
+LANE = "transfer"  # exports share it, so that one holds what an earlier import brings
 
 
 def offer_import(chat: Chat, attachment_id: int) -> None:
@@ -27,7 +27,7 @@ def offer_import(chat: Chat, attachment_id: int) -> None:
     if file and file.kind == "document" and file.path:
         suffix = PurePosixPath(file.path).suffix
         if suffix in importing.SUFFIXES:
-            chat.later("preview import", _LANE, [file.entry_id], file=file.id, order=None)
+            chat.later("preview import", LANE, [file.entry_id], file=file.id, order=None)
 
 
 @routes.button("date order")
@@ -48,7 +48,7 @@ def _continue(chat: Chat, tap: Tap, job: str) -> None:
     if chat.journal.jobs.first(same_job, job, file.id):  # a double tap
         return
     chat.later(
-        job, _LANE, [file.entry_id], file=file.id, order=tap.value or None, offer=tap.message_id
+        job, LANE, [file.entry_id], file=file.id, order=tap.value or None, offer=tap.message_id
     )
 
 
