@@ -3,13 +3,15 @@
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from journal_bot.insights import report
 from journal_bot.models import CARD_FIELDS, Note
 from journal_bot.settings import Settings
 from journal_bot.store import Store
 from tests.test_insights import forecast, write
+
+sync_api = pytest.importorskip("playwright.sync_api")
+expect, sync_playwright = sync_api.expect, sync_api.sync_playwright
 
 HOSTILE = (
     "</script></style></p>\"'><img src=x onerror=\"document.title='hit'\">"
