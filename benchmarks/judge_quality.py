@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.recall_journals import SETS, read, save_cards
 from journal_bot.llm import ChatModel
-from journal_bot.recall import Recall
+from journal_bot.recall.reminders import Recall
 from journal_bot.settings import load_settings
 from journal_bot.store import Store
 

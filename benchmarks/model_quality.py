@@ -14,8 +14,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from journal_bot import entries
-from journal_bot.cards import drafting, guided, probing
+from journal_bot.cards import guided, model_draft, model_question
+from journal_bot.journal import entries
 from journal_bot.llm import ChatModel, usage_this_month
 from journal_bot.settings import load_settings
 from journal_bot.store import Store
@@ -37,19 +37,19 @@ async def review(store, model, case, show):
     entry = entries.record(journal, case["entry"], journal.now, due_on=None)
     show(f"\n{entry.text}")
     while topic := guided.next_topic(journal, entry):
-        question = await probing.ask_about(model, journal, entry, topic, [])
+        question = await model_question.ask_about(model, journal, entry, topic, [])
         answer = case["result" if topic == "outcome" else "lesson"]
         entries.add_note(journal, entry, answer, journal.now, topic, question=question)
         counts.update(questions=1, questions_by_model=bool(question))
         show(f"  Q: {question or '(guided)'}\n  A: {answer}")
 
     own = guided.draft(journal, entry)
-    card = await drafting.draft_card(model, journal, entry) or own
+    card = await model_draft.draft_card(model, journal, entry) or own
     if draft := model.last_answer:
-        faults = drafting.Evidence(entry, journal.notes_on(entry.id), own).problems(draft).keys()
+        faults = model_draft.Evidence(entry, journal.notes_on(entry.id), own).problems(draft).keys()
         counts.update(
             valid=1,
-            grounded=not faults & set(drafting.FACTS),
+            grounded=not faults & set(model_draft.FACTS),
             concrete=not faults & {"gap", "lesson", "action"},
         )
     changed = {name: text for name, text in card.fields().items() if text != getattr(own, name)}

@@ -34,7 +34,7 @@ def recombined(cards: list[Record], count: int) -> list[Record]:
 
 
 def save_cards(store: Any, cards: Iterable[Record], user_id: int = 1) -> list[int]:
-    from journal_bot.models import Card, Entry
+    from journal_bot.store.models import Card, Entry
 
     journal, ids = store.journal(user_id), []
     with store.transaction():
@@ -53,7 +53,7 @@ class StockHybrid:
         import lancedb
         from lancedb.index import FTS
 
-        from journal_bot import embedder
+        from journal_bot.recall import embedder
         from journal_bot.settings import Settings
 
         self._model = embedder.load(Settings(embedding_model=None))

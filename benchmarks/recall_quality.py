@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.recall_journals import ROOT, Record, StockHybrid, read, recombined, save_cards
-from journal_bot import embedder
-from journal_bot.search import Search
+from journal_bot.recall import embedder
+from journal_bot.recall.search import Search
 from journal_bot.settings import Settings
 from journal_bot.store import OWNER, Store
 

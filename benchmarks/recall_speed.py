@@ -36,7 +36,7 @@ Find = Callable[[str], object]
 
 
 def open_search(folder: Path):
-    from journal_bot.search import Search
+    from journal_bot.recall.search import Search
     from journal_bot.settings import Settings
     from journal_bot.store import Store
 
@@ -152,7 +152,7 @@ def through_the_commands(data_dir: Path, size: int) -> None:
 
 def single_saves(count: int) -> None:
     """An index that grew one card at a time, as `run` grows it, beside a fresh one."""
-    from journal_bot.search import discard_index
+    from journal_bot.recall.search import discard_index
 
     print("\n| index | search p50 | disk |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
@@ -178,7 +178,7 @@ def main() -> None:
     if options.work:
         work(*options.work)
         return
-    from journal_bot import embedder
+    from journal_bot.recall import embedder
     from journal_bot.settings import Settings
 
     embedder.prepare(Settings(embedding_model=None), print)

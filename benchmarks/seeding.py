@@ -6,11 +6,11 @@ from datetime import timedelta
 from pathlib import Path
 
 from benchmarks.recall_journals import FIELDS, SETS, read
-from journal_bot import embedder
-from journal_bot.models import Card, Entry
-from journal_bot.search import Search
+from journal_bot.recall import embedder
+from journal_bot.recall.search import Search
 from journal_bot.settings import Settings
 from journal_bot.store import Store
+from journal_bot.store.models import Card, Entry
 
 CARDS = read(SETS / "first" / "cards.jsonl") + read(SETS / "tuning" / "cards.jsonl")
 _SITUATIONS = [query["text"] for query in read(SETS / "tuning" / "queries.jsonl")]

@@ -13,12 +13,12 @@ from pathlib import Path
 
 from benchmarks.recall_journals import resident_mb
 from benchmarks.seeding import CARDS, fresh_text
-from journal_bot import embedder
-from journal_bot.engine import Engine
-from journal_bot.messages import Incoming
-from journal_bot.models import User
+from journal_bot.chat.messages import Incoming
+from journal_bot.recall import embedder
+from journal_bot.runtime import Engine
 from journal_bot.settings import Settings
 from journal_bot.store import Store
+from journal_bot.store.models import User
 
 PEOPLE, WEEKS = 20, 52
 ZONES = ("Asia/Shanghai", "Europe/Berlin", "America/New_York", "Australia/Sydney")

@@ -1,3 +1,3 @@
-from journal_bot.cli import main
+from journal_bot.frontends.cli import main
 
 main()

@@ -2,14 +2,12 @@ import os
 
 import pytest
 
-from journal_bot import embedder
+from journal_bot.recall import embedder
 from journal_bot.settings import Settings
 from tests.support.diary import Diary
 from tests.support.model import ScriptedModel
 from tests.support.process import Installation
-from tests.support.telegram import Telegram
-
-ME = 1001
+from tests.support.telegram import ME, Telegram
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,8 +9,8 @@ from string import Formatter
 import pytest
 
 from journal_bot import texts
-from journal_bot.cli import cli
-from journal_bot.conversations.dispatch import routes
+from journal_bot.chat.dispatch import routes
+from journal_bot.frontends.cli import cli
 from journal_bot.settings import Settings
 
 ROOT = Path(__file__).parents[1]

@@ -7,11 +7,11 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from journal_bot import embedder
-from journal_bot.search.priors import fit_priors, read_themes
-from journal_bot.search.rarity import COMMON_TERMS
-from journal_bot.search.space import BACKGROUND_SAMPLE, EVERYDAY_SAMPLE, LOCAL_PRIORS
-from journal_bot.search.terms import terms
+from journal_bot.recall import embedder
+from journal_bot.recall.search.priors import fit_priors, read_themes
+from journal_bot.recall.search.rarity import COMMON_TERMS
+from journal_bot.recall.search.space import BACKGROUND_SAMPLE, EVERYDAY_SAMPLE, LOCAL_PRIORS
+from journal_bot.recall.search.terms import terms
 from journal_bot.settings import Settings
 
 HERE = Path(__file__).parent

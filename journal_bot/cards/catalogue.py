@@ -5,8 +5,8 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from journal_bot.models import Language, Verdict
 from journal_bot.shipped import DATA
+from journal_bot.store.models import Language, Verdict
 
 
 @dataclass(frozen=True)

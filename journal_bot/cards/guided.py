@@ -2,12 +2,12 @@
 
 from datetime import date
 
-from journal_bot import entries
 from journal_bot.cards import catalogue, cues
 from journal_bot.cards.quantities import gap_in_numbers
 from journal_bot.cards.story import tell
-from journal_bot.models import Card, Entry, Topic, Verdict
+from journal_bot.journal import entries
 from journal_bot.store import Journal
+from journal_bot.store.models import Card, Entry, Topic, Verdict
 from journal_bot.texts import Text, questions
 from journal_bot.words import clip
 

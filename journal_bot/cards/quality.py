@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from journal_bot.cards.vocabulary import content_words
-from journal_bot.models import CardFields
+from journal_bot.store.models import CardFields
 
 Shortcoming = Literal["silent", "vague", "leaning", "lacking"]
 

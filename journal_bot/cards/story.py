@@ -7,7 +7,7 @@ from typing import Literal
 
 from journal_bot import capture
 from journal_bot.cards import cues
-from journal_bot.models import Note, Topic
+from journal_bot.store.models import Note, Topic
 
 Role = Literal["decision", "expected", "actual", "lesson", "action"]
 

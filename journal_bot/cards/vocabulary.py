@@ -1,6 +1,6 @@
 """The words that carry a text's content, for telling whether two texts say the same."""
 
-from journal_bot.search.terms import terms
+from journal_bot.recall.search.terms import terms
 
 _GRAMMAR = set(
     terms(

@@ -11,7 +11,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ticker import PercentFormatter
 
 from journal_bot.insights.calibration import Band, Calibration
-from journal_bot.models import Language
+from journal_bot.store.models import Language
 from journal_bot.texts import Text
 from journal_bot.texts import insights as texts
 

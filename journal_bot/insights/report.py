@@ -9,14 +9,14 @@ from typing import IO, Any, NamedTuple
 
 import jinja2
 
-from journal_bot.insights import wording
+from journal_bot.insights import sentences
 from journal_bot.insights.calibration import Calibration
 from journal_bot.insights.habits import habits
 from journal_bot.insights.stats import stats
 from journal_bot.shipped import DATA
 from journal_bot.store import Journal
 from journal_bot.store.records import records
-from journal_bot.texts import Text, cards, insights, recording, render, reviewing
+from journal_bot.texts import Text, cards, insights, recorder, render, review
 from journal_bot.words import clip, percent
 
 _FOLDER = DATA / "report"
@@ -52,9 +52,9 @@ def write(journal: Journal, file: IO[bytes]) -> None:
         "texts": insights,
         "page": insights.PAGE,
         "cards": cards,
-        "recording": recording,
-        "reviewing": reviewing,
-        "wording": wording,
+        "recording": recorder,
+        "reviewing": review,
+        "wording": sentences,
         "records": records,
         "journal": journal,
     }

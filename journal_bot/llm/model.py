@@ -12,10 +12,10 @@ from pydantic import BaseModel, ValidationError
 from journal_bot.llm.health import Health
 from journal_bot.llm.server import Server, ServerError
 from journal_bot.llm.usage import count_call, may_use_model
-from journal_bot.models import Language
 from journal_bot.settings import Settings, config_dir
 from journal_bot.shipped import PROMPTS
 from journal_bot.store import Journal
+from journal_bot.store.models import Language
 from journal_bot.words import storable
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ class ChatModel:
         has faults is returned, for the caller to take the sound parts. `patience` is the share
         of JOURNAL_MODEL_TIMEOUT that all attempts together may take.
         """
-        from journal_bot.redaction import Redactor
+        from journal_bot.llm.redaction import Redactor
 
         if self.health.is_resting(prompt, journal.now):
             return None

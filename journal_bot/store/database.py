@@ -11,11 +11,11 @@ from sqlite_utils import Database
 
 from journal_bot.clock import Clock, system_clock
 from journal_bot.errors import JournalError
-from journal_bot.models import Job, User
 from journal_bot.settings import Settings
 from journal_bot.store import snapshots
 from journal_bot.store.journal import Journal
 from journal_bot.store.migrations import migrations
+from journal_bot.store.models import Job, User
 from journal_bot.store.table import Table
 
 OWNER = 1

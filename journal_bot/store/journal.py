@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 from sqlite_utils import Database
 
 from journal_bot.clock import WeeklyTime
-from journal_bot.models import (
+from journal_bot.settings import Settings
+from journal_bot.store.models import (
     Attachment,
     Card,
     Entry,
@@ -21,7 +22,6 @@ from journal_bot.models import (
     Revision,
     User,
 )
-from journal_bot.settings import Settings
 from journal_bot.store.table import Table
 
 OLDEST_FIRST = "julianday(written_at), id"

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from journal_bot.models import Attachment, Card, Entry, Note
 from journal_bot.store.journal import OLDEST_FIRST, Journal
+from journal_bot.store.models import Attachment, Card, Entry, Note
 
 _AT_A_TIME = 200
 

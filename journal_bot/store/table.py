@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from sqlite_utils import Database
 
-from journal_bot.models import Row
+from journal_bot.store.models import Row
 
 R = TypeVar("R", bound=Row)
 

@@ -8,9 +8,17 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from journal_bot import entries
-from journal_bot.models import MAX_ENTRY_LENGTH, Attachment, Card, Entry, Note, Reminder, Revision
+from journal_bot.journal import entries
 from journal_bot.store import Journal
+from journal_bot.store.models import (
+    MAX_ENTRY_LENGTH,
+    Attachment,
+    Card,
+    Entry,
+    Note,
+    Reminder,
+    Revision,
+)
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.items import Found, Item
 from journal_bot.words import storable

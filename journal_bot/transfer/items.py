@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from journal_bot.errors import JournalError
-from journal_bot.models import CardFields
+from journal_bot.store.models import CardFields
 from journal_bot.texts import Text
 from journal_bot.texts import transfer as texts
 from journal_bot.words import clip

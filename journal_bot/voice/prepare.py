@@ -10,7 +10,7 @@ from ctranslate2.specs import WhisperSpec
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from journal_bot import hub
+from journal_bot import downloads
 from journal_bot.errors import JournalError
 
 _USED_AS_THEY_ARE = ("tokenizer.json", "preprocessor_config.json")
@@ -19,14 +19,14 @@ _FILES = ("config.json", "generation_config.json", *_USED_AS_THEY_ARE, "model.sa
 
 def prepare(model: str, folder: Path) -> None:
     def fill(target: Path) -> None:
-        source = hub.download(model, _FILES)
+        source = downloads.download(model, _FILES)
         _convert(source).save(str(target))
         for name in _USED_AS_THEY_ARE:
             shutil.copyfile(source / name, target / name)
 
     try:
-        hub.build_once(folder, fill)
-    except hub.DownloadFailed as error:
+        downloads.build_once(folder, fill)
+    except downloads.DownloadFailed as error:
         raise JournalError(
             f"the download failed ({error}). Check JOURNAL_TRANSCRIPTION_MODEL "
             "and the connection, or set HF_ENDPOINT to a mirror"

@@ -4,8 +4,8 @@ import asyncio
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
-from journal_bot.engine import Engine
-from journal_bot.messages import Incoming
+from journal_bot.chat.messages import Incoming
+from journal_bot.runtime import Engine
 from journal_bot.settings import Settings
 from journal_bot.store import OWNER, Store
 

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 from tests.support.loopback import Loopback
 
+ME = 1001
 TOKENS = {"recorder": "111:" + "a" * 35, "reviewer": "222:" + "b" * 35}
 
 

@@ -6,8 +6,8 @@ from typing import TextIO
 from pydantic import ConfigDict
 
 from journal_bot.errors import JournalError
-from journal_bot.models import MAX_ENTRY_LENGTH, CardFields
 from journal_bot.store import Journal
+from journal_bot.store.models import MAX_ENTRY_LENGTH, CardFields
 from journal_bot.store.records import oldest_first
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates

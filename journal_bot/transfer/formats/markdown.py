@@ -6,13 +6,13 @@ from functools import partial
 from itertools import groupby
 from typing import TextIO
 
-from journal_bot.models import CARD_FIELDS, Card, Entry
 from journal_bot.store import Journal
+from journal_bot.store.models import CARD_FIELDS, Card, Entry
 from journal_bot.store.records import Record, oldest_first
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import render
 from journal_bot.texts import transfer as texts
-from journal_bot.texts.recording import FILE_KINDS
+from journal_bot.texts.recorder import FILE_KINDS
 from journal_bot.transfer.formats.native import name_in_archive
 from journal_bot.words import clip
 

@@ -15,8 +15,8 @@ from zoneinfo import ZoneInfo
 
 from journal_bot.clock import WeeklyTime
 from journal_bot.errors import JournalError
-from journal_bot.models import Attachment, Card, Entry, Note, Reminder, Revision, Row, User
 from journal_bot.store import Journal
+from journal_bot.store.models import Attachment, Card, Entry, Note, Reminder, Revision, Row, User
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.contents import Contents
 from journal_bot.transfer.dates import YEARS

@@ -5,8 +5,8 @@ import re
 from typing import TextIO
 
 from journal_bot.errors import JournalError
-from journal_bot.models import CARD_FIELDS
 from journal_bot.store import Journal
+from journal_bot.store.models import CARD_FIELDS
 from journal_bot.store.records import oldest_first
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates, is_date

@@ -1,0 +1,1 @@
+"""Daily snapshots, and going back to one."""

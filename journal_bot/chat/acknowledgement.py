@@ -1,0 +1,25 @@
+"""The acknowledgement of an entry, in the chats and on the command line."""
+
+from journal_bot.store import Journal
+from journal_bot.store.models import Entry
+from journal_bot.texts import Text, render
+from journal_bot.texts import recorder as texts
+from journal_bot.words import percent
+
+
+def understood(journal: Journal, entry: Entry, opening: Text) -> str:
+    """The opening word, then whatever was read from the entry, so that a misreading shows."""
+    parts: list[Text | str] = [opening]
+    if entry.origin:
+        parts.append(texts.FORWARDED(origin=entry.origin))
+    if entry.decided_on != entry.written_at.date():
+        parts.append(texts.DECIDED_ON(day=entry.decided_on))
+    if entry.confidence is not None:
+        parts.append(percent(entry.confidence))
+    if entry.forecast not in (None, entry.confidence):
+        parts.append(texts.FORECAST_STANDS(percent=percent(entry.forecast or 0)))
+    if entry.due_on and entry.status == "open":
+        parts.append(texts.WILL_ASK(day=entry.due_on))
+    if entry.tags:
+        parts.append(" ".join(f"#{tag}" for tag in entry.tags))
+    return " · ".join(render(part, journal.language, journal.today) for part in parts)

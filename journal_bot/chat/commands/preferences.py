@@ -1,0 +1,153 @@
+"""Each user's review time, zone, language and pauses."""
+
+import zoneinfo
+from datetime import date, timedelta
+
+from journal_bot import capture
+from journal_bot.chat.routes import Routes
+from journal_bot.chat.turn import Chat, StaleButton, Tap
+from journal_bot.clock import WeeklyTime
+from journal_bot.journal import zones
+from journal_bot.llm import usage_this_month
+from journal_bot.store import Journal
+from journal_bot.texts import WEEKDAYS, Text
+from journal_bot.texts import general as texts
+
+routes = Routes()
+_CITY_AWAITED_FOR = timedelta(minutes=10)
+_LANGUAGE_NAMES = {"en": "en", "english": "en", "英文": "en", "英语": "en", "auto": "auto"}
+_LANGUAGE_NAMES |= {"zh": "zh", "chinese": "zh", "中文": "zh", "自动": "auto"}
+
+
+def weekly(journal: Journal) -> Text:
+    weekday, at = journal.review_time
+    return texts.WEEKLY(day=WEEKDAYS[weekday], time=f"{at:%H:%M}")
+
+
+def next_review_day(journal: Journal) -> date:
+    return journal.review_time.next(journal.now, journal.zone).date()
+
+
+@routes.command("settings")
+def show(chat: Chat, _: str) -> None:
+    journal, settings = chat.journal, chat.journal.settings
+    calls, tokens = usage_this_month(journal)
+    chat.say(
+        texts.SETTINGS(
+            when=weekly(journal),
+            day=next_review_day(journal),
+            zone=journal.zone,
+            language=texts.LANGUAGES[journal.user.language or "auto"],
+        ),
+        texts.MODEL_USE(
+            model=settings.model,
+            calls=calls,
+            tokens=f"{tokens:,}",
+            budget=f"{settings.monthly_tokens:,}",
+        )
+        if settings.model
+        else texts.NO_MODEL,
+        buttons=[
+            [chat.button(name, "language", 0, code) for code, name in texts.LANGUAGES.items()]
+        ],
+    )
+
+
+@routes.command("time")
+def set_time(chat: Chat, when: str) -> None:
+    try:
+        chat.journal.update_user(review_at=str(WeeklyTime.parse(when)))
+    except ValueError:
+        chat.say(texts.TIME_UNCLEAR)
+    else:
+        chat.say(texts.TIME_SET(when=weekly(chat.journal), zone=chat.journal.zone))
+
+
+@routes.command("zone")
+def set_zone(chat: Chat, place: str) -> None:
+    found = zones.zones_for(place[:100])
+    if not place:
+        ask_for_city(chat, Tap("city"))
+    elif len(found) == 1:
+        choose_zone(chat, Tap("zone", value=found[0]))
+    elif found:
+        choices = [[chat.button(zone, "zone", 0, zone)] for zone in found]
+        chat.say(texts.WHICH_ZONE, buttons=choices)
+    else:
+        chat.say(texts.ZONE_UNKNOWN(place=place[:100]))
+
+
+@routes.button("city")
+def ask_for_city(chat: Chat, _: Tap) -> None:
+    chat.journal.update_user(city_asked_at=chat.journal.now)
+    chat.say(texts.WHICH_CITY)
+
+
+def took_city(chat: Chat, text: str) -> bool:
+    """Whether this message was the awaited city. Anything else goes its usual way."""
+    journal, asked_at = chat.journal, chat.journal.user.city_asked_at
+    if not asked_at:
+        return False
+    journal.update_user(city_asked_at=None)
+    if journal.now - asked_at > _CITY_AWAITED_FOR:
+        return False
+    a_bare_name = len(text.split()) == 1 and len(text) <= (20 if text.isascii() else 4)
+    if not (a_bare_name or zones.zones_for(text[:100])):
+        return False
+    set_zone(chat, text)
+    return True
+
+
+@routes.button("zone")
+def choose_zone(chat: Chat, tap: Tap) -> None:
+    if tap.value not in zoneinfo.available_timezones():
+        raise StaleButton
+    journal = chat.journal
+    journal.update_user(zone=tap.value)
+    chat.say(texts.ZONE_SET(zone=tap.value, time=f"{journal.now.astimezone(journal.zone):%H:%M}"))
+
+
+@routes.command("language")
+def set_language(chat: Chat, name: str) -> None:
+    if code := _LANGUAGE_NAMES.get(name.strip().lower()):
+        choose_language(chat, Tap("language", value=code))
+    else:
+        show(chat, "")
+
+
+@routes.button("language")
+def choose_language(chat: Chat, tap: Tap) -> None:
+    if tap.value not in texts.LANGUAGES:
+        raise StaleButton
+    chat.journal.update_user(language=None if tap.value == "auto" else tap.value)
+    chat.say(texts.LANGUAGE_SET(language=texts.LANGUAGES[tap.value]))
+
+
+@routes.command("pause")
+def pause(chat: Chat, how_long: str) -> None:
+    if until := capture.read_date(how_long, chat.journal.today):
+        _pause_until(chat, until)
+    else:
+        spans = [chat.button(texts.SPANS[days], "pause", days) for days in (7, 14, 30)]
+        chat.say(texts.PAUSE_HOW_LONG, buttons=[spans])
+
+
+@routes.button("pause")
+def pause_for(chat: Chat, tap: Tap) -> None:
+    if tap.id not in texts.SPANS:
+        raise StaleButton
+    _pause_until(chat, chat.journal.today + timedelta(days=tap.id))
+
+
+def _pause_until(chat: Chat, day: date) -> None:
+    chat.journal.update_user(paused_until=day)
+    # Time away does not count toward the three weeks after which an entry is parked.
+    for entry in chat.journal.entries.where("status = 'open' AND offered_on IS NOT NULL"):
+        chat.journal.entries.update(entry, offered_on=None)
+    chat.say(texts.PAUSED(day=day))
+
+
+@routes.command("resume")
+def resume(chat: Chat, _: str) -> None:
+    chat.journal.update_user(paused_until=None)
+    chat.say(texts.RESUMED)

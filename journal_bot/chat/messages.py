@@ -1,0 +1,56 @@
+"""What passes between a front end and the conversations."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from journal_bot.store.models import Bot, FileKind, Language
+
+
+class Incoming(BaseModel):
+    """Something a user did: wrote, edited, sent a file or tapped a button."""
+
+    bot: Bot
+    at: datetime
+    text: str = ""
+    button: str | None = None
+    message_id: int | None = None  # for a tap, the message that carries the button
+    reply_to: int | None = None
+    edited: bool = False
+    file_kind: FileKind | None = None
+    file_id: str | None = None
+    file_name: str | None = None
+    album: str | None = None
+    origin: str | None = None
+    cannot_keep: Literal["kind", "size"] | None = None  # its caption is kept all the same
+    app_language: Language | None = None
+
+    @property
+    def command(self) -> tuple[str, str] | None:
+        """`/recall movers` as ("recall", "movers"). A path such as /etc/hosts is just text."""
+        first, *rest = self.text.split(maxsplit=1) or [""]
+        name = first[1:].partition("@")[0]
+        if self.origin or self.file_kind or not first.startswith("/"):
+            return None
+        return (name.lower(), "".join(rest)) if name.isascii() and name.isidentifier() else None
+
+
+class Button(BaseModel):
+    label: str
+    data: str
+
+
+class Reply(BaseModel):
+    """Plain text. A front end adds whatever markup it has, so no user's text can become any."""
+
+    bot: Bot
+    text: str
+    buttons: list[list[Button]] = []
+    headings: list[str] = []  # stressed where a line starts with one
+    entry_id: int | None = None  # a reply to this message adds to that entry
+    note_id: int | None = None  # or answers that question
+    replaces: int | None = None
+    file: str | None = None  # under the data directory; `text` is its caption
+    file_kind: FileKind | None = None
+    temporary_file: bool = False  # removed once it is sent

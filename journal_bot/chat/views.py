@@ -1,0 +1,108 @@
+"""How entries and cards are shown, in either conversation."""
+
+from typing import NamedTuple
+
+from journal_bot.cards import changes
+from journal_bot.cards.story import tell
+from journal_bot.chat.turn import Chat, Line
+from journal_bot.recall.search import Hit
+from journal_bot.store.models import CARD_FIELDS, Card, Entry, Note
+from journal_bot.texts import Text
+from journal_bot.texts import cards as card_texts
+from journal_bot.texts import recorder as texts
+from journal_bot.texts.review import AGENT_ADDED, YOU_ADDED
+from journal_bot.words import clip
+
+LABELS = [f"{t.en}:" for t in card_texts.FIELDS.values()]
+LABELS += [f"{t.zh}：" for t in card_texts.FIELDS.values()]
+_TAPPED_GAPS = {words for t in card_texts.GAPS.values() for words in (t.en, t.zh)}
+_MOST_FILES_SHOWN = 4
+
+
+def title(chat: Chat, entry: Entry, width: int = 60) -> str:
+    card = chat.journal.cards.get(entry.id)
+    opening = entry.text[: width * 10]
+    words = (card and card.decision) or tell(opening)["decision"] or opening
+    return clip(words, width) or body(chat, entry)
+
+
+def body(chat: Chat, entry: Entry) -> str:
+    """The entry's text, or what stands for it when it is only a file."""
+    file = None if entry.text else chat.journal.attachments.first("entry_id = ?", entry.id)
+    return entry.text or chat.words(texts.FILE_KINDS[file.kind if file else "document"])
+
+
+def note_line(note: Note, width: int) -> Text:
+    return (AGENT_ADDED if note.by_agent else YOU_ADDED)(text=clip(note.text, width))
+
+
+def show_files(chat: Chat, entry: Entry, which: str = "1") -> None:
+    kept = f"entry_id = ? AND path IS NOT NULL AND ({which})"
+    for file in chat.journal.attachments.where(kept, entry.id, limit=_MOST_FILES_SHOWN):
+        chat.say(file=file.path, file_kind=file.kind, entry_id=entry.id)
+
+
+def card_lines(card: Card) -> list[Line]:
+    """All eight fields: one that is unknown stays visibly empty."""
+    lines: list[Line] = []
+    for name in (*CARD_FIELDS, *(["unless"] if card.unless else [])):
+        value: Line = getattr(card, name)
+        if value and name == "expected" and card.hindsight:
+            value = card_texts.IN_HINDSIGHT(value=value)
+        if value and name in card.suggested:
+            value = card_texts.SUGGESTED(value=value)
+        lines.append(card_texts.FIELD(label=card_texts.FIELDS[name], value=value or "—"))
+    return lines
+
+
+def has_own_gap(card: Card) -> bool:
+    """Whether the gap says more than a tap on Better or Worse does."""
+    return bool(card.gap) and card.gap not in _TAPPED_GAPS
+
+
+def taps_line(chat: Chat, entry: Entry, card: Card) -> str | None:
+    """What the optional taps have said, apart from the fields."""
+    reminder = chat.journal.reminders.first("entry_id = ? AND followed IS NOT NULL", entry.id)
+    said = chat.words(
+        card.verdict and has_own_gap(card) and card_texts.GAPS[card.verdict],
+        entry.outcome and card_texts.FORECAST(outcome=card_texts.OUTCOME_WAS[entry.outcome]),
+        card_texts.FOLLOWED["yes" if reminder.followed else "no"] if reminder else None,
+        card.good_call is not None and card_texts.CALLS["yes" if card.good_call else "no"],
+    )
+    return said or None
+
+
+def lesson_lines(chat: Chat, card: Card) -> list[Line]:
+    times = len(changes.occasions(chat.journal, card))
+    return [
+        card.lesson and texts.YOU_LEARNED(lesson=card.lesson),
+        card.action and texts.YOU_PLANNED(action=card.action),
+        card.unless and texts.UNLESS(unless=card.unless),
+        texts.TIMES(n=times) if times > 1 else None,
+    ]
+
+
+def gist(card: Card) -> str:
+    return clip(card.lesson or card.action or card.decision or "", 160)
+
+
+class Results(NamedTuple):
+    text: str
+    headings: list[str]
+    ids: list[int]
+
+
+def results(chat: Chat, hits: list[Hit]) -> Results:
+    """What a search found: the lesson where there is one, and otherwise the entry."""
+    journal = chat.journal
+    found = [entry for hit in hits if (entry := journal.entries.get(hit.entry_id))]
+    blocks, headings = [], []
+    for entry in found:
+        card = journal.cards.get(entry.id)
+        lesson = chat.words(*lesson_lines(chat, card), between="\n") if card else None
+        state = texts.STATES.get(card.state) if card else None
+        headings.append(chat.words(f"#{entry.id}", entry.decided_on, state))
+        summary = title(chat, entry, 100) if lesson else clip(body(chat, entry), 300)
+        blocks.append(chat.words(headings[-1], summary, lesson or None, between="\n"))
+    text = "\n\n".join(blocks) or chat.words(texts.NOTHING_FITS)
+    return Results(text, headings, [entry.id for entry in found])

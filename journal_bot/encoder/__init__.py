@@ -1,0 +1,1 @@
+"""The local language model that both reading and search are built on."""

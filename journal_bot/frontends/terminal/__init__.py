@@ -1,0 +1,1 @@
+"""The terminal chat, and the demo that plays in it."""

@@ -1,0 +1,1 @@
+"""What a message means, in English or Chinese. Importing this is light."""

@@ -1,0 +1,1 @@
+"""Finding entries, and choosing the lesson to bring back."""

@@ -1,0 +1,46 @@
+"""Text to vectors: a local model, or an OpenAI-compatible endpoint. Importing this is light."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from journal_bot.encoder import download
+from journal_bot.settings import Settings
+
+if TYPE_CHECKING:
+    from journal_bot.recall.embedder.vectors import Vectors
+
+
+class Embedder(Protocol):
+    def as_sent(self, text: str) -> str:
+        """The text without what this embedder may not see."""
+
+    def embed(self, texts: Sequence[str]) -> "Vectors":
+        """One unit vector for each short text. Raises JournalError if it cannot answer now."""
+
+
+def model_name(settings: Settings) -> str:
+    """Vectors can be compared only if they were made under the same name."""
+    if settings.embedding_model:
+        return f"{settings.embedding_model} at {settings.embedding_url or settings.openai_base_url}"
+    return download.MODEL
+
+
+def is_ready(settings: Settings) -> bool:
+    return bool(settings.embedding_model) or download.is_done()
+
+
+def prepare(settings: Settings, progress: Callable[[str], None]) -> None:
+    """Fetch the local model if it is needed and missing. Blocks; safe beside other processes."""
+    if not is_ready(settings):
+        download.fetch(progress)
+
+
+def load(settings: Settings) -> Embedder:
+    """The embedder, once it `is_ready`."""
+    if settings.embedding_model:
+        from journal_bot.recall.embedder.remote import RemoteEmbedder
+
+        return RemoteEmbedder(settings)
+    from journal_bot.recall.embedder.local import LocalEmbedder
+
+    return LocalEmbedder(download.folder())

@@ -1,0 +1,74 @@
+"""What a front end drives: messages in, a tick of the clock, and slow work in the background."""
+
+import asyncio
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from journal_bot.background import in_own_thread, surviving
+from journal_bot.backup import rotation
+from journal_bot.chat import dispatch
+from journal_bot.chat.messages import Incoming
+from journal_bot.chat.routes import Finish, FrontEnd, Work
+from journal_bot.chat.turn import Chat
+from journal_bot.llm import ChatModel
+from journal_bot.recall.reminders import Recall
+from journal_bot.runtime import inbox
+from journal_bot.runtime.queue import Queue
+from journal_bot.store import Store
+from journal_bot.store.models import Job
+
+_LULL_SECONDS = 0.03
+_LONGEST_WAIT_FOR_A_LULL = 1
+
+
+class Engine:
+    def __init__(self, store: Store, front_end: FrontEnd) -> None:
+        self.store, self._front_end = store, front_end
+        self._model = ChatModel(store.settings)
+        self.recall = Recall(store, self._model)
+        self._last_message_at = -math.inf
+        self.queue = Queue(store, front_end.channel, self._run)
+
+    def handle(self, user_id: int, message: Incoming) -> None:
+        """For a front end that needs no inbox, because nothing has been confirmed to anyone."""
+        inbox.handle(self.store, user_id, self._front_end.channel, message)
+        self.queue.wake()
+
+    @contextmanager
+    def receiving(self) -> Iterator[None]:
+        """Fill the inbox inside. What it holds is then handled, and all of that is one commit."""
+        with self.store.transaction():
+            yield
+            if inbox.drain(self.store, self._front_end.channel):
+                self._last_message_at = time.monotonic()
+        self.queue.wake()
+
+    async def _lull(self) -> None:
+        """A search competes for the processor with acknowledgements, which must go first."""
+        deadline = time.monotonic() + _LONGEST_WAIT_FOR_A_LULL
+        while time.monotonic() < min(self._last_message_at + _LULL_SECONDS, deadline):
+            await asyncio.sleep(_LULL_SECONDS / 2)
+
+    async def tick(self, user_ids: list[int]) -> None:
+        for user_id in user_ids:
+            with surviving("Checking what is due"), self.store.transaction():
+                dispatch.tick(Chat(self.store, user_id, "reviewer", self._front_end.channel))
+            await asyncio.sleep(0)
+        self.queue.wake(from_the_start=True)
+
+    async def look_after(self) -> None:
+        """The daily backup, and any forgetting that a crash cut short."""
+        with surviving("Backing up"):
+            await in_own_thread(lambda: rotation.look_after(self.store.settings, self.store.clock))
+
+    async def close(self) -> None:
+        await self.queue.stop(grace_seconds=2)
+        self.recall.close()
+        await self._model.close()
+
+    async def _run(self, job: Job) -> Finish | None:
+        journal = self.store.journal(job.user_id)
+        work = Work(job, self.store, journal, self._front_end, self.recall, self._model, self._lull)
+        return await dispatch.routes.jobs[job.kind](work)

@@ -1,0 +1,70 @@
+"""Every message passes through here, so that it is handled once, and kept if that fails."""
+
+from datetime import timedelta
+
+from journal_bot.background import log_failure
+from journal_bot.chat import dispatch
+from journal_bot.chat.messages import Incoming
+from journal_bot.chat.turn import Chat
+from journal_bot.store import Store, is_storage_trouble
+from journal_bot.store.models import Channel, Entry
+from journal_bot.texts import general as texts
+
+# Telegram repeats an unconfirmed update for a day at most.
+_KEYS_KEPT_FOR = timedelta(days=3)
+
+
+def put(store: Store, user_id: int, key: str, message: Incoming) -> None:
+    """Store a message, unless one with this key has been seen."""
+    store.db.execute(
+        "INSERT INTO inbox (user_id, key, received_at, message) VALUES (?, ?, ?, ?)"
+        " ON CONFLICT (key) DO NOTHING",
+        [user_id, key, store.clock().isoformat(), message.model_dump_json(exclude_defaults=True)],
+    )
+
+
+def drain(store: Store, channel: Channel) -> int:
+    """Handle what waits, oldest first, and say how many."""
+    handled = 0
+    oldest = "SELECT id, user_id, message FROM inbox WHERE message IS NOT NULL AND failed = 0"
+    while waiting := store.db.execute(f"{oldest} ORDER BY id LIMIT 1").fetchone():
+        id, user_id, stored = waiting
+        with store.transaction():
+            try:
+                kept = handle(store, user_id, channel, Incoming.model_validate_json(stored))
+            except Exception as error:
+                if is_storage_trouble(error):
+                    raise
+                log_failure(f"Keeping message {id}", error)
+                kept = False
+            change = "message = NULL" if kept else "failed = 1"
+            store.db.execute(f"UPDATE inbox SET {change} WHERE id = ?", [id])
+        handled += 1
+    return handled
+
+
+def handle(store: Store, user_id: int, channel: Channel, message: Incoming) -> bool:
+    """One message, whole or not at all. False if a fault left its content nowhere else."""
+    try:
+        with store.transaction():
+            dispatch.handle(Chat(store, user_id, message.bot, channel), message)
+        return True
+    except Exception as error:
+        if is_storage_trouble(error):
+            raise
+        log_failure("Handling a message", error)
+    with store.transaction():
+        chat = Chat(store, user_id, message.bot, channel)
+        if message.text and not message.command:
+            # With nothing read from it, since reading may be what failed.
+            at = message.at.astimezone(chat.journal.zone)
+            entry = Entry(text=message.text, written_at=at, decided_on=at.date())
+            chat.say(texts.KEPT_AFTER_FAULT(id=chat.journal.entries.add(entry).id))
+        else:
+            chat.say(texts.FAULT)
+    return not message.file_kind
+
+
+def prune(store: Store) -> None:
+    cutoff = (store.clock() - _KEYS_KEPT_FOR).isoformat()
+    store.db.execute("DELETE FROM inbox WHERE message IS NULL AND received_at < ?", [cutoff])
