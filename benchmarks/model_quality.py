@@ -46,7 +46,7 @@ async def review(store, model, case, show):
     own = guided.draft(journal, entry)
     card = await model_draft.draft_card(model, journal, entry) or own
     if draft := model.last_answer:
-        faults = model_draft.Evidence(entry, journal.notes_on(entry.id), own).problems(draft).keys()
+        faults = model_draft.Evidence(entry, journal.notes.on(entry), own).problems(draft).keys()
         counts.update(
             valid=1,
             grounded=not faults & set(model_draft.FACTS),

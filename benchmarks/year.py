@@ -13,11 +13,12 @@ from pathlib import Path
 
 from benchmarks.recall_journals import resident_mb
 from benchmarks.seeding import CARDS, fresh_text
-from journal_bot.chat.messages import Incoming
+from journal_bot.frontends.telegram.bots import Bots
 from journal_bot.recall import embedder
 from journal_bot.runtime import Engine
 from journal_bot.settings import Settings
 from journal_bot.store import Store
+from journal_bot.store.messages import Incoming
 from journal_bot.store.models import User
 
 PEOPLE, WEEKS = 20, 52
@@ -25,7 +26,7 @@ ZONES = ("Asia/Shanghai", "Europe/Berlin", "America/New_York", "Australia/Sydney
 
 
 class Year:
-    channel = "telegram"
+    channel = Bots.channel
 
     def __init__(self, folder: Path) -> None:
         self.now = datetime(2027, 1, 4, 12, tzinfo=UTC)

@@ -2,4 +2,4 @@
 
 
 class JournalError(Exception):
-    """Something the user can mend. Its message is shown as it is, with no traceback."""
+    """Something the user can fix. Its message is shown as it is, with no traceback."""

@@ -86,7 +86,7 @@ def test_a_decision_becomes_a_lesson_that_comes_back(
     reviewer.sees(card["action"])
     reviewer.tap(story["save"])
     reviewer.sees(story["done"])
-    assert bots.json("list")[0]["card"] == card
+    assert bots.json("list")[0]["card"] == card | {"unless": None}
 
     recorder.send(story["again"])
     assert recorder.sees().text == story["noted"]
@@ -107,7 +107,7 @@ def test_a_review_survives_a_kill_at_every_step(bots, recorder, reviewer):
         bots.start()
         reviewer.sees(expected)
         bots.kill()
-    assert bots.json("list")[0]["card"] == ENGLISH["guided"]
+    assert bots.json("list")[0]["card"] == ENGLISH["guided"] | {"unless": None}
 
 
 def test_a_review_missed_while_off_comes_once_and_the_recorder_points_to_it(

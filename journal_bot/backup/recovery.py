@@ -127,7 +127,7 @@ def _prepare(
     migrations.apply(db)
     forget_files.withdraw_word(db)
     _keep_ids_unused(db, current)
-    _silence_the_past(db, settings, now)
+    _drop_old_work(db, settings, now)
     # Access that was withdrawn, or a link that was used, since the snapshot stays so.
     db.execute("DELETE FROM invitations")
     if current:
@@ -160,7 +160,7 @@ def _keep_ids_unused(db: Database, current: sqlite3.Connection | None) -> None:
             db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table.name, unused])
 
 
-def _silence_the_past(db: Database, settings: Settings, now: datetime) -> None:
+def _drop_old_work(db: Database, settings: Settings, now: datetime) -> None:
     """What was waiting then, or has fallen due since, was sent by the database being replaced."""
     db.execute("DELETE FROM jobs")
     db.execute("UPDATE inbox SET message = NULL WHERE NOT failed")
@@ -169,5 +169,4 @@ def _silence_the_past(db: Database, settings: Settings, now: datetime) -> None:
     for user in Table(db, "users", User).where():
         journal = Journal(db, settings, user, now)
         journal.update_user(slot_seen=now)
-        for entry in journal.entries.where("coalesce(revisit_on, due_on) <= ?", journal.today):
-            journal.entries.update(entry, prompted=True)
+        journal.entries.mark_prompted_by(journal.today)

@@ -5,8 +5,9 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
+from journal_bot.reading.reading import Verdict
 from journal_bot.shipped import DATA
-from journal_bot.store.models import Language, Verdict
+from journal_bot.store.models import Language
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A card's life: drafted, edited, saved, merged, archived. Every change leaves a revision."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 from journal_bot.cards import guided
@@ -9,11 +9,10 @@ from journal_bot.store import Journal
 from journal_bot.store.models import CARD_FIELDS, Card, Entry, Revision
 from journal_bot.texts.cards import FIELDS
 
-_STALE_AFTER = timedelta(days=365)
 _LABELS = {label.lower(): name for name, text in FIELDS.items() for label in (text.en, text.zh)}
 _LABELS |= {"result": "actual", "结果": "actual", "决策": "decision", "经验": "lesson"}
 _LABELLED = re.compile(rf"^[ \t]*({'|'.join(_LABELS)})[ \t]*[:：]\s*", re.IGNORECASE | re.MULTILINE)
-_RESTORED = {*CARD_FIELDS, "unless", "verdict", "good_call", "hindsight", "situations"}
+_RESTORED = {*CARD_FIELDS, "verdict", "good_call", "hindsight", "situations"}
 
 
 def typed_edits(text: str) -> dict[str, str]:
@@ -23,14 +22,6 @@ def typed_edits(text: str) -> dict[str, str]:
         return {}
     labels, values = pieces[::2], pieces[1::2]
     return {_LABELS[label.lower()]: value for label, value in zip(labels, values, strict=True)}
-
-
-def change(journal: Journal, card: Card, **changes: Any) -> None:
-    changes = {name: value for name, value in changes.items() if value != getattr(card, name)}
-    if changes:
-        was = card.model_dump(mode="json", exclude={"id", "merged_into"})
-        journal.revisions.add(Revision(entry_id=card.id, at=journal.now, of="card", content=was))
-        journal.cards.update(card, **changes)
 
 
 def edit(journal: Journal, card: Card, typed: dict[str, str]) -> None:
@@ -43,7 +34,7 @@ def edit(journal: Journal, card: Card, typed: dict[str, str]) -> None:
     if "expected" in typed and changes["expected"] != card.expected:
         changes["hindsight"] = True
     suggested = [name for name in card.suggested if name not in typed]
-    change(journal, card, **changes, suggested=suggested)
+    journal.revise_card(card, **changes, suggested=suggested)
 
 
 def put_draft(journal: Journal, draft: Card) -> Card:
@@ -51,8 +42,8 @@ def put_draft(journal: Journal, draft: Card) -> Card:
     card = journal.cards.get(draft.id)
     if card is None:
         return journal.cards.add(draft)
-    replaced = {*CARD_FIELDS, "unless", "hindsight", "suggested", "situations", "author"}
-    change(journal, card, **draft.model_dump(include=replaced))
+    replaced = {*CARD_FIELDS, "hindsight", "suggested", "situations", "author"}
+    journal.revise_card(card, **draft.model_dump(include=replaced))
     return card
 
 
@@ -62,12 +53,12 @@ def refresh_draft(journal: Journal, entry: Entry) -> None:
     if not card or card.state != "draft":
         return
     fresh = guided.draft(journal, entry)
-    edited = journal.revisions.first("entry_id = ? AND \"of\" = 'card'", card.id)
+    edited = journal.revisions.first(entry_id=card.id, of="card")
     if card.author == "user" and not edited:
-        journal.cards.update(card, **fresh.fields(), hindsight=fresh.hindsight)
+        journal.cards.update(card, **fresh.model_dump(include={*CARD_FIELDS, "hindsight"}))
     else:
         empty = [name for name, value in card.fields().items() if not value]
-        change(journal, card, **{name: getattr(fresh, name) for name in empty})
+        journal.revise_card(card, **{name: getattr(fresh, name) for name in empty})
 
 
 def save(journal: Journal, entry: Entry, card: Card) -> None:
@@ -79,7 +70,7 @@ def save(journal: Journal, entry: Entry, card: Card) -> None:
 
 def drop(journal: Journal, entry: Entry) -> None:
     """No card. The answers stay with the entry."""
-    journal.cards.delete("id = ? AND state = 'draft'", entry.id)
+    journal.cards.delete(id=entry.id, state="draft")
     journal.entries.update(entry, status="done")
 
 
@@ -88,36 +79,19 @@ def restore(journal: Journal, card: Card, revision: Revision) -> None:
     changes = earlier.model_dump(include=_RESTORED)
     if earlier.state == "saved":
         changes |= {"state": "saved", "merged_into": None}
-    change(journal, card, **changes)
+    journal.revise_card(card, **changes)
 
 
 def merge(journal: Journal, old: Card, new: Card) -> None:
     """The new wording stands. The old card, and all that it stood for, become its evidence."""
-    for earlier in journal.cards.where("merged_into = ?", old.id):
+    for earlier in journal.cards.where(merged_into=old.id):
         journal.cards.update(earlier, merged_into=new.id)
-    for reminder in journal.reminders.where("card_id = ?", old.id):
+    for reminder in journal.reminders.where(card_id=old.id):
         journal.reminders.update(reminder, card_id=new.id)
-    change(journal, old, state="merged", merged_into=new.id)
+    journal.revise_card(old, state="merged", merged_into=new.id)
 
 
 def occasions(journal: Journal, card: Card) -> list[date]:
     """The days on which the card's lesson was met, merged cards included."""
-    ids = [card.id, *(merged.id for merged in journal.cards.where("merged_into = ?", card.id))]
+    ids = [card.id, *(merged.id for merged in journal.cards.where(merged_into=card.id))]
     return sorted(entry.decided_on for id in ids if (entry := journal.entries.get(id)))
-
-
-def doubtful(journal: Journal, limit: int) -> list[Card]:
-    """Cards voted down since they were last looked at, then those unused for a year."""
-    standing = (
-        "(SELECT total(coalesce(2 * helpful - 1, 0) + coalesce(2 * followed - 1, 0))"
-        " FROM reminders WHERE card_id = cards.id AND date(at) >= cards.checked_on)"
-    )
-    unused = "NOT EXISTS (SELECT 1 FROM reminders WHERE card_id = cards.id AND at > ?)"
-    long_ago = journal.today - _STALE_AFTER
-    return journal.cards.where(
-        "state = 'saved' AND coalesce(lesson, action) IS NOT NULL"
-        f" AND ({standing} < 0 OR (checked_on < ? AND {unused}))",
-        *(long_ago, long_ago),
-        order=f"{standing}, checked_on",
-        limit=limit,
-    )

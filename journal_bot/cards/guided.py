@@ -2,12 +2,14 @@
 
 from datetime import date
 
-from journal_bot.cards import catalogue, cues
+from journal_bot.capture import cues
+from journal_bot.cards import catalogue
 from journal_bot.cards.quantities import gap_in_numbers
-from journal_bot.cards.story import tell
 from journal_bot.journal import entries
+from journal_bot.journal.story import tell
+from journal_bot.reading.reading import Verdict
 from journal_bot.store import Journal
-from journal_bot.store.models import Card, Entry, Topic, Verdict
+from journal_bot.store.models import Card, Entry, Topic
 from journal_bot.texts import Text, questions
 from journal_bot.words import clip
 
@@ -25,13 +27,13 @@ def not_due_until(journal: Journal, entry: Entry) -> date | None:
 
 def next_topic(journal: Journal, entry: Entry) -> Topic | None:
     """What to ask about next: never what the entry or its notes already say."""
-    notes = journal.notes_on(entry.id)
+    notes = journal.notes.on(entry)
     story, answered = tell(entry.text, notes), {note.topic for note in notes}
     if not_due_until(journal, entry):
         if answered & set(BEFORE_THE_RESULT):
             return None
         return "grounds" if story["expected"] and entry.confidence is not None else "expectation"
-    if len(answered - {"addition", *BEFORE_THE_RESULT}) >= _MOST_QUESTIONS:
+    if len(answered & {"outcome", "hindsight", "lesson", "action"}) >= _MOST_QUESTIONS:
         return None
     if not story["actual"] and "outcome" not in answered:
         return "outcome"
@@ -51,7 +53,7 @@ def seeming_verdict(entry: Entry, actual: str | None) -> Verdict | None:
 
 
 def question(journal: Journal, entry: Entry, topic: Topic) -> Text:
-    story = tell(entry.text, journal.notes_on(entry.id))
+    story = tell(entry.text, journal.notes.on(entry))
     verdict = seeming_verdict(entry, story["actual"])
     bank = {
         "expectation": questions.CONFIDENCE if story["expected"] else questions.EXPECTATION,
@@ -65,7 +67,7 @@ def question(journal: Journal, entry: Entry, topic: Topic) -> Text:
 
 
 def draft(journal: Journal, entry: Entry) -> Card:
-    story = tell(entry.text, journal.notes_on(entry.id))
+    story = tell(entry.text, journal.notes.on(entry))
     area = catalogue.plain_area(entry.text)
     own_words = {role: clip(story[role] or "", _FIELD_WIDTH) for role in story.parts}
     return Card.model_validate(

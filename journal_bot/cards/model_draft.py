@@ -4,7 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, field_validator
 
-from journal_bot.cards import catalogue, checks, cues, guided, quality
+from journal_bot.capture import cues
+from journal_bot.cards import catalogue, checks, guided, quality
 from journal_bot.cards.quantities import gap_in_numbers, quantities
 from journal_bot.llm import LANGUAGE_NAMES, ChatModel, excerpt, instructions
 from journal_bot.store import Journal
@@ -79,7 +80,7 @@ class Evidence:
 
     def problems(self, draft: ModelDraft) -> dict[str, str]:
         """For each field that may not stand, what is wrong, in words that the model can act on."""
-        found = {name: self._problem(draft, name) for name in (*CARD_FIELDS, "unless")}
+        found = {name: self._problem(draft, name) for name in CARD_FIELDS}
         return {name: problem for name, problem in found.items() if problem}
 
     def _problem(self, draft: ModelDraft, name: str) -> str | None:
@@ -147,7 +148,7 @@ class Evidence:
 
 async def draft_card(model: ChatModel, journal: Journal, entry: Entry) -> Card | None:
     """The model's sound fields over the guided card, or None if it gave nothing to trust."""
-    evidence = Evidence(entry, journal.notes_on(entry.id), guided.draft(journal, entry))
+    evidence = Evidence(entry, journal.notes.on(entry), guided.draft(journal, entry))
     language = evidence.language or journal.language
     material = {
         "entry": excerpt(entry.text),
@@ -175,9 +176,7 @@ def _combined(draft: ModelDraft, evidence: Evidence, language: Language) -> Card
     # A model that gets the facts wrong is not trusted with the lesson.
     if problems.keys() & FACTS:
         return None
-    sound = {
-        name: getattr(draft, name) for name in (*CARD_FIELDS, "unless") if name not in problems
-    }
+    sound = {name: getattr(draft, name) for name in CARD_FIELDS if name not in problems}
     if not draft.worth_keeping:
         sound = {name: value for name, value in sound.items() if name not in INFERRED}
     card = own.model_copy(update={name: value for name, value in sound.items() if value})

@@ -44,7 +44,7 @@ class Question(BaseModel):
 async def ask_about(
     model: ChatModel, journal: Journal, entry: Entry, topic: Topic, related: list[Card]
 ) -> str | None:
-    notes = journal.notes_on(entry.id)[-4:]
+    notes = journal.notes.on(entry)[-4:]
     lessons = [excerpt(card.lesson or card.action or "", 300) for card in related]
     own_words = "\n".join([entry.text, *(note.text for note in notes)])
 

@@ -1,9 +1,10 @@
 """What an AI tool may write to a journal. It adds, under its own name; the user decides."""
 
 from journal_bot.cards import guided
-from journal_bot.cards.story import tell
 from journal_bot.errors import JournalError
 from journal_bot.journal import entries
+from journal_bot.journal.sitting import Sitting
+from journal_bot.journal.story import tell
 from journal_bot.store import Journal
 from journal_bot.store.models import Card, Entry, Outcome, Topic
 from journal_bot.words import clip, storable
@@ -28,8 +29,7 @@ def record_decision(journal: Journal, text: str) -> Entry:
 def record_outcome(journal: Journal, entry: Entry, text: str, came_true: Outcome | None) -> None:
     """Add what happened. `came_true` is set only on an agent's own forecast, and only once."""
     own = entry.source == "agent" and entry.forecast is None
-    # As grounds, a report is shown with the entry but does not answer in the user's place.
-    topic: Topic = "outcome" if own else "grounds"
+    topic: Topic = "outcome" if own else "report"
     entries.add_note(journal, entry, entries.checked(text), journal.now, topic, by_agent=True)
     if own and entry.outcome is None:
         journal.entries.update(entry, outcome=came_true)
@@ -45,7 +45,7 @@ def propose_card(journal: Journal, entry: Entry, fields: dict[str, str | None]) 
     """A draft for the next review. It fills what the user's own words leave empty."""
     proposed = _checked_fields(fields)
     _refuse_if_the_user_has_it(journal, entry)
-    by_agent, notes = entry.source == "agent", journal.notes_on(entry.id)
+    by_agent, notes = entry.source == "agent", journal.notes.on(entry)
     users_words = tell("" if by_agent else entry.text, [n for n in notes if not n.by_agent])
     card = guided.draft(journal, entry)
     if card.expected:
@@ -64,7 +64,7 @@ def propose_card(journal: Journal, entry: Entry, fields: dict[str, str | None]) 
         "hindsight": card.hindsight or "expected" in proposed,
     }
     # A proposal that the user never saw is no part of the card's history.
-    journal.cards.delete("id = ?", entry.id)
+    journal.cards.delete(id=entry.id)
     entries.reopen(journal, entry)
     return journal.cards.add(card.model_copy(update=suggested | marks))
 
@@ -83,14 +83,14 @@ def _checked_fields(fields: dict[str, str | None]) -> dict[str, str]:
 
 
 def _refuse_if_the_user_has_it(journal: Journal, entry: Entry) -> None:
-    card, review = journal.cards.get(entry.id), journal.reviews.first("step != 'idle'")
+    card = journal.cards.get(entry.id)
     if entry.status == "note":
         reason = "is a note, not a decision"
     elif card and card.state != "draft":
         reason = "has a card that the user saved"
     elif card and card.author != "agent":
         reason = "has the user's own draft"
-    elif review and review.entry_id == entry.id:
+    elif Sitting(journal).is_at(entry):
         reason = "is being reviewed by the user"
     elif card and _was_seen(journal, card):
         # The Save button under the old wording would approve the new.
@@ -101,5 +101,5 @@ def _refuse_if_the_user_has_it(journal: Journal, entry: Entry) -> None:
 
 
 def _was_seen(journal: Journal, card: Card) -> bool:
-    shown = journal.links.first("entry_id = ? AND bot = 'reviewer'", card.id)
-    return bool(shown or journal.revisions.first("entry_id = ? AND \"of\" = 'card'", card.id))
+    shown = journal.links.first(entry_id=card.id, bot="reviewer")
+    return bool(shown or journal.revisions.first(entry_id=card.id, of="card"))

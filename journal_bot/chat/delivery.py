@@ -2,20 +2,20 @@
 
 import logging
 
-from journal_bot.chat.messages import Reply
-from journal_bot.chat.routes import Finish, NeverStarted, Refused, Routes, Work
+from journal_bot.chat.frontend import NeverStarted, Refused
+from journal_bot.chat.routes import job
 from journal_bot.chat.turn import Chat
+from journal_bot.chat.work import Finish, Work
 from journal_bot.journal import access
-from journal_bot.store.models import Link
+from journal_bot.store.messages import Reply
+from journal_bot.store.models import REPLY_JOB, Link
 from journal_bot.texts import general as texts
 
 log = logging.getLogger(__name__)
-routes = Routes()
 
 
-@routes.job("send")
-async def send(work: Work) -> Finish | None:
-    reply = Reply.model_validate(work.job.payload)
+@job(REPLY_JOB, lane=REPLY_JOB)
+async def send(work: Work, reply: Reply) -> Finish:
     message_ids: list[int] = []
     never_started = False
     try:

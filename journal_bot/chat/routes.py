@@ -1,119 +1,122 @@
-"""How commands, buttons and slow jobs find the function that handles them."""
+"""Commands, buttons and slow jobs are plain functions. A decorator gives each its stored name.
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, closing
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Protocol, TypeVar
+    @button("vote")
+    def vote(chat: Chat, reminder: Reminder, helpful: bool) -> None: ...
 
-from journal_bot.background import in_own_thread
-from journal_bot.chat.messages import Reply
-from journal_bot.chat.turn import Chat, Tap
-from journal_bot.llm import ChatModel
-from journal_bot.recall.reminders import Recall
-from journal_bot.store import Journal, Store
-from journal_bot.store.models import Bot, Channel, Job, User
+    vote.button(chat, HELPFUL, reminder, True)   # a button that will call it
+    vote(chat, reminder, True)                   # the same thing, typed
 
-_TYPING_LASTS_SECONDS = 4
-Result = TypeVar("Result")
+The arguments are checked by mypy where the button is made, and again when they come back.
+"""
 
+from collections.abc import Awaitable, Callable
+from functools import cache
+from inspect import Parameter, signature
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
-class TryLater(Exception):
-    """The outside world is busy or away. The job waits, however long, and keeps its place."""
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
 
-    def __init__(self, seconds: float | None = None) -> None:
-        self.seconds = seconds
+from journal_bot.chat.turn import Chat, StaleButton
+from journal_bot.chat.work import Finish, Work
+from journal_bot.store.messages import Button
+from journal_bot.store.models import Row
+from journal_bot.texts import Text
 
-
-class Refused(Exception):
-    """Refused for good, so trying again would only hold up what is behind it."""
-
-
-class NeverStarted(Refused):
-    """The user has not pressed Start on this bot."""
-
-
-class FrontEnd(Protocol):
-    channel: Channel
-
-    async def send(self, user: User, reply: Reply, job_id: int) -> list[int]:
-        """Deliver a reply. Returns the ids of the new messages, where messages have ids."""
-
-    async def show_typing(self, user: User, bot: Bot) -> None: ...
-
-    async def download(self, bot: Bot, file_id: str) -> bytes: ...
-
-
-@dataclass
-class Work:
-    """What a slow job has to work with. It may read the journal; its `Finish` does the writing."""
-
-    job: Job
-    store: Store
-    journal: Journal
-    front_end: FrontEnd
-    recall: Recall
-    model: ChatModel
-    lull: Callable[[], Awaitable[None]]  # returns when messages have stopped coming for a moment
-
-    @property
-    def data_dir(self) -> Path:
-        return self.store.settings.data_dir
-
-    async def aside(self, task: Callable[[Store], Result]) -> Result:
-        """Off the event loop, and so with a connection of its own."""
-
-        def run() -> Result:
-            with closing(Store(self.store.settings, self.store.clock)) as store:
-                return task(store)
-
-        return await in_own_thread(run)
-
-    @asynccontextmanager
-    async def typing(self) -> AsyncIterator[None]:
-        async def keep_typing() -> None:
-            while True:
-                await self.front_end.show_typing(self.journal.user, self.job.payload["bot"])
-                await asyncio.sleep(_TYPING_LASTS_SECONDS)
-
-        task = asyncio.create_task(keep_typing())
-        try:
-            yield
-        finally:
-            task.cancel()
-
-
-# Runs in the transaction that marks the job done.
-Finish = Callable[[Chat], None]
+P = ParamSpec("P")
+Route = TypeVar("Route")
 OnCommand = Callable[[Chat, str], None]
-OnTap = Callable[[Chat, Tap], None]
-OnJob = Callable[[Work], Awaitable[Finish | None]]
-Handler = TypeVar("Handler")
+OnTap = Callable[Concatenate[Chat, P], None]
+OnJob = Callable[Concatenate[Work, P], Awaitable[Finish | None]]
 
 
-@dataclass
-class Routes:
-    """Each module of a conversation fills one of these; `|` joins them."""
+class Action(Generic[P]):
+    """A row among the arguments travels as its id, and is looked up in the user's own journal."""
 
-    commands: dict[str, OnCommand] = field(default_factory=dict)
-    buttons: dict[str, OnTap] = field(default_factory=dict)
-    jobs: dict[str, OnJob] = field(default_factory=dict)
+    def __init__(self, name: str, handler: OnTap[P]) -> None:
+        self._name, self._handler = name, handler
 
-    def command(self, name: str) -> Callable[[OnCommand], OnCommand]:
-        return _register(self.commands, name)
+    def __call__(self, chat: Chat, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        self._handler(chat, *args, **kwargs)
 
-    def button(self, action: str) -> Callable[[OnTap], OnTap]:
-        return _register(self.buttons, action)
+    def button(self, chat: Chat, label: Text | str, /, *args: P.args, **_: P.kwargs) -> Button:
+        parts = (str(arg.id if isinstance(arg, Row) else arg) for arg in args if arg is not None)
+        return Button(label=chat.words(label), data=":".join([self._name, *parts]))
 
-    def job(self, kind: str) -> Callable[[OnJob], OnJob]:
-        return _register(self.jobs, kind)
-
-    def __or__(self, other: "Routes") -> "Routes":
-        return Routes(
-            self.commands | other.commands, self.buttons | other.buttons, self.jobs | other.jobs
-        )
+    def tap(self, chat: Chat, parts: list[str]) -> None:
+        wanted = _parameters(self._handler)
+        if not sum(each.default is each.empty for each in wanted) <= len(parts) <= len(wanted):
+            raise StaleButton
+        handler: Callable[..., None] = self._handler
+        handler(chat, *(_argument(chat, *pair) for pair in zip(wanted, parts, strict=False)))
 
 
-def _register(table: dict[str, Handler], name: str) -> Callable[[Handler], Handler]:
-    return lambda handler: table.setdefault(name, handler)
+class Task(Generic[P]):
+    """Its arguments are stored, so they are ids and choices, never the user's words."""
+
+    def __init__(self, kind: str, lane: str, handler: OnJob[P]) -> None:
+        self.kind, self._lane, self._handler = kind, lane, handler
+
+    def later(self, chat: Chat, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        """It starts once this turn has committed."""
+        names = (each.name for each in _parameters(self._handler))
+        payload = dict(zip(names, args, strict=False)) | kwargs
+        chat.queue(self.kind, self._lane, to_jsonable_python(payload))
+
+    def is_queued(self, chat: Chat, **given: object) -> bool:
+        queued = chat.journal.jobs.each(kind=self.kind, failed=False)
+        return any(job.payload.items() >= given.items() for job in queued)
+
+    async def run(self, work: Work) -> Finish | None:
+        types = {each.name: each.annotation for each in _parameters(self._handler)}
+        given = {n: _adapter(types[n]).validate_python(v) for n, v in work.job.payload.items()}
+        handler: Callable[..., Awaitable[Finish | None]] = self._handler
+        return await handler(work, **given)
+
+
+commands: dict[str, OnCommand] = {}
+actions: dict[str, Action[...]] = {}
+tasks: dict[str, Task[...]] = {}
+
+
+def command(name: str) -> Callable[[OnCommand], OnCommand]:
+    return lambda handler: _register(commands, name, handler)
+
+
+def button(name: str) -> Callable[[OnTap[P]], Action[P]]:
+    return lambda handler: _register(actions, name, Action(name, handler))
+
+
+def job(kind: str, lane: str) -> Callable[[OnJob[P]], Task[P]]:
+    """A user's jobs in one lane run in order."""
+    return lambda handler: _register(tasks, kind, Task(kind, lane, handler))
+
+
+def _register(table: dict[str, Any], name: str, route: Route) -> Route:
+    if table.setdefault(name, route) is not route:
+        raise ValueError(f"Two handlers are named {name!r}.")
+    return route
+
+
+@cache
+def _parameters(handler: Callable[..., Any]) -> list[Parameter]:
+    return list(signature(handler).parameters.values())[1:]
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _argument(chat: Chat, parameter: Parameter, text: str) -> Any:
+    kind = parameter.annotation
+    is_row = isinstance(kind, type) and issubclass(kind, Row)
+    try:
+        value = _adapter(int if is_row else kind).validate_strings(text)
+    except ValidationError:
+        raise StaleButton from None
+    if isinstance(value, int) and not 0 <= value < 2**63:
+        raise StaleButton
+    if is_row and (value := chat.journal.table_of(kind).get(value)) is None:
+        raise StaleButton
+    return value

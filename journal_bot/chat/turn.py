@@ -1,43 +1,54 @@
 """One turn of a conversation. All that it writes, says and queues commits together."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Self
+from copy import copy
+from typing import Any, Self, TypedDict, Unpack
 
-from journal_bot.chat.messages import Button, Reply
+from journal_bot.chat.frontend import Channel
 from journal_bot.store import Store
-from journal_bot.store.models import Bot, Card, Channel, Entry, Job, Link
+from journal_bot.store.messages import Button, Reply
+from journal_bot.store.models import (
+    ANY_ENTRY,
+    REPLY_JOB,
+    Bot,
+    Card,
+    Entry,
+    FileKind,
+    Job,
+    Link,
+)
 from journal_bot.texts import Text, render
 
 Line = Text | str | None
+Buttons = Iterable[Sequence[Button | None]]
 
 
 class StaleButton(Exception):
     """What a button was for is gone, has moved on, or was never this user's."""
 
 
-class Tap(NamedTuple):
-    action: str
-    id: int = 0
-    value: str = ""
-    message_id: int | None = None
+class Extras(TypedDict, total=False):
+    """The rest of a `Reply`."""
 
-    @classmethod
-    def parse(cls, data: str, message_id: int | None) -> Self:
-        try:
-            action, id, value = data.split(":", 2)
-            return cls(action, int(id), value, message_id)
-        except ValueError:
-            raise StaleButton from None
+    headings: list[str]
+    entry_id: int | None
+    note_id: int | None
+    file: str | None
+    file_kind: FileKind | None
+    temporary_file: bool
 
 
 class Chat:
     def __init__(self, store: Store, user_id: int, bot: Bot, channel: Channel) -> None:
-        self.store, self.journal = store, store.journal(user_id)
+        self.store, self.journal, self.channel = store, store.journal(user_id), channel
         self.bot: Bot = bot
-        self.channel: Channel = channel
+        self.thread: int | None = None
+        self.tapped: int | None = None  # the message whose button this turn answers
 
-    def with_bot(self, bot: Bot) -> "Chat":
-        return Chat(self.store, self.journal.user.id, bot, self.channel)
+    def with_bot(self, bot: Bot) -> Self:
+        other = copy(self)
+        other.bot, other.thread = bot, self.thread if bot == self.bot else None
+        return other
 
     def words(self, *parts: Any, between: str = " · ") -> str:
         """The parts in the user's language. Those that are None or False are left out."""
@@ -48,33 +59,48 @@ class Chat:
     def listed(self, *parts: Any) -> str:
         return self.words(*parts, between="、" if self.journal.language == "zh" else ", ")
 
-    def button(self, label: Text | str, action: str, id: int = 0, value: object = "") -> Button:
-        return Button(label=self.words(label), data=f"{action}:{id}:{value}")
+    def say(self, *lines: Line, buttons: Buttons = (), **extras: Unpack[Extras]) -> None:
+        self._send(self._reply(lines, buttons, extras))
 
-    def say(
-        self,
-        *lines: Line,
-        buttons: Iterable[Sequence[Button | None]] = (),
-        about: Iterable[int] = (),
-        **reply: Any,
-    ) -> None:
-        """Queue a reply. `about` names the entries it quotes, so that they can be forgotten."""
+    def replace(self, *lines: Line, buttons: Buttons = (), **extras: Unpack[Extras]) -> None:
+        """Say it in place of the message that was tapped, if one was."""
+        self._send(self._reply(lines, buttons, extras).model_copy(update={"replaces": self.tapped}))
+
+    def _reply(self, lines: Sequence[Line], buttons: Buttons, extras: Extras) -> Reply:
         rows = [shown for row in buttons if (shown := [button for button in row if button])]
-        text = self.words(*lines, between="\n")
-        message = Reply(bot=self.bot, text=text, buttons=rows, **reply)
-        quoted = [*about, *filter(None, [message.entry_id])]
-        self.later("send", f"send:{self.bot}", quoted, **message.model_dump(exclude_defaults=True))
+        return Reply(
+            bot=self.bot,
+            text=self.words(*lines, between="\n"),
+            buttons=rows,
+            thread=self.thread,
+            **extras,
+        )
 
-    def later(self, kind: str, lane: str, about: Iterable[int] = (), **payload: Any) -> None:
-        """Queue slow work. It starts once this turn has committed."""
+    def _send(self, reply: Reply) -> None:
+        # A chart, a report or an export was made elsewhere, from the whole journal.
+        about = {ANY_ENTRY} if reply.temporary_file else self.journal.seen
+        payload = {"reply": reply.model_dump(exclude_defaults=True)}
+        self.queue(REPLY_JOB, f"{REPLY_JOB}:{self.bot}", payload, sorted(about), reply.file)
+
+    def queue(
+        self,
+        kind: str,
+        lane: str,
+        payload: dict[str, Any],
+        about: Sequence[int] = (),
+        file: str | None = None,
+    ) -> None:
         self.journal.jobs.add(
             Job(
                 user_id=self.journal.user.id,
-                channel=self.channel,
+                channel=self.channel.name,
+                bot=self.bot,
+                thread=self.thread,
                 lane=lane,
                 kind=kind,
-                payload={"bot": self.bot, **payload},
+                payload=payload,
                 about=list(about),
+                file=file,
                 queued_at=self.journal.now,
             )
         )
@@ -90,7 +116,4 @@ class Chat:
         raise StaleButton
 
     def link_to(self, message_id: int | None) -> Link | None:
-        if message_id is None:
-            return None
-        same_message = "bot = ? AND message_id = ?"
-        return self.journal.links.first(same_message, self.bot, message_id, order="id DESC")
+        return self.journal.links.last(bot=self.bot, message_id=message_id) if message_id else None

@@ -1,18 +1,16 @@
-"""Handing the user a file that was made for them, within what Telegram takes."""
+"""Handing the user a file that was made for them, within what the front end takes."""
 
 import zipfile
 from pathlib import Path
 
 from journal_bot.background import in_own_thread
-from journal_bot.chat.routes import Work
 from journal_bot.chat.turn import Chat
+from journal_bot.chat.work import Work
 from journal_bot.texts import Text
-
-LARGEST_UPLOAD = 50_000_000
 
 
 def fits(work: Work, size: int) -> bool:
-    return work.job.channel == "terminal" or size <= LARGEST_UPLOAD
+    return size <= (work.front_end.channel.largest_file or size)
 
 
 async def fitted(work: Work, path: Path) -> Path | None:
@@ -41,6 +39,8 @@ def _zipped(path: Path) -> Path:
 
 
 def hand_over(chat: Chat, path: Path, caption: Text) -> None:
-    """The terminal shows where the file is, so there it stays."""
+    """A front end that sends no files shows where this one is, so there it stays."""
     file = path.relative_to(chat.store.settings.data_dir).as_posix()
-    chat.say(caption, file=file, file_kind="document", temporary_file=chat.channel != "terminal")
+    chat.say(
+        caption, file=file, file_kind="document", temporary_file=bool(chat.channel.largest_file)
+    )

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from journal_bot.cards import changes
-from journal_bot.cards.story import tell
 from journal_bot.chat.turn import Chat, Line
+from journal_bot.journal.story import tell
 from journal_bot.recall.search import Hit
-from journal_bot.store.models import CARD_FIELDS, Card, Entry, Note
+from journal_bot.store.messages import Button
+from journal_bot.store.models import Attachment, Card, Entry, Note
 from journal_bot.texts import Text
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import recorder as texts
@@ -28,7 +29,7 @@ def title(chat: Chat, entry: Entry, width: int = 60) -> str:
 
 def body(chat: Chat, entry: Entry) -> str:
     """The entry's text, or what stands for it when it is only a file."""
-    file = None if entry.text else chat.journal.attachments.first("entry_id = ?", entry.id)
+    file = None if entry.text else chat.journal.attachments.first(entry_id=entry.id)
     return entry.text or chat.words(texts.FILE_KINDS[file.kind if file else "document"])
 
 
@@ -36,16 +37,27 @@ def note_line(note: Note, width: int) -> Text:
     return (AGENT_ADDED if note.by_agent else YOU_ADDED)(text=clip(note.text, width))
 
 
-def show_files(chat: Chat, entry: Entry, which: str = "1") -> None:
-    kept = f"entry_id = ? AND path IS NOT NULL AND ({which})"
-    for file in chat.journal.attachments.where(kept, entry.id, limit=_MOST_FILES_SHOWN):
-        chat.say(file=file.path, file_kind=file.kind, entry_id=entry.id)
+def entry_named(chat: Chat, argument: str) -> Entry | None:
+    """The entry whose number a command was given. If there is none, the user is told."""
+    number = argument.strip().removeprefix("#")[:18]
+    entry = chat.journal.entries.get(int(number)) if number.isdecimal() else None
+    if not entry:
+        chat.say(texts.NO_SUCH_ENTRY(id=number))
+    return entry
+
+
+def in_rows(buttons: list[Button], width: int) -> list[list[Button]]:
+    return [buttons[start : start + width] for start in range(0, len(buttons), width)]
+
+
+def show_files(chat: Chat, files: list[Attachment]) -> None:
+    for file in [file for file in files if file.path][:_MOST_FILES_SHOWN]:
+        chat.say(file=file.path, file_kind=file.kind, entry_id=file.entry_id)
 
 
 def card_lines(card: Card) -> list[Line]:
-    """All eight fields: one that is unknown stays visibly empty."""
     lines: list[Line] = []
-    for name in (*CARD_FIELDS, *(["unless"] if card.unless else [])):
+    for name in card.shown_fields():
         value: Line = getattr(card, name)
         if value and name == "expected" and card.hindsight:
             value = card_texts.IN_HINDSIGHT(value=value)
@@ -62,12 +74,12 @@ def has_own_gap(card: Card) -> bool:
 
 def taps_line(chat: Chat, entry: Entry, card: Card) -> str | None:
     """What the optional taps have said, apart from the fields."""
-    reminder = chat.journal.reminders.first("entry_id = ? AND followed IS NOT NULL", entry.id)
+    reminder = chat.journal.reminders.given_for(entry)
     said = chat.words(
         card.verdict and has_own_gap(card) and card_texts.GAPS[card.verdict],
         entry.outcome and card_texts.FORECAST(outcome=card_texts.OUTCOME_WAS[entry.outcome]),
-        card_texts.FOLLOWED["yes" if reminder.followed else "no"] if reminder else None,
-        card.good_call is not None and card_texts.CALLS["yes" if card.good_call else "no"],
+        reminder and reminder.followed is not None and card_texts.FOLLOWED[reminder.followed],
+        card.good_call is not None and card_texts.CALLS[card.good_call],
     )
     return said or None
 
@@ -89,7 +101,7 @@ def gist(card: Card) -> str:
 class Results(NamedTuple):
     text: str
     headings: list[str]
-    ids: list[int]
+    entries: list[Entry]
 
 
 def results(chat: Chat, hits: list[Hit]) -> Results:
@@ -105,4 +117,4 @@ def results(chat: Chat, hits: list[Hit]) -> Results:
         summary = title(chat, entry, 100) if lesson else clip(body(chat, entry), 300)
         blocks.append(chat.words(headings[-1], summary, lesson or None, between="\n"))
     text = "\n\n".join(blocks) or chat.words(texts.NOTHING_FITS)
-    return Results(text, headings, [entry.id for entry in found])
+    return Results(text, headings, found)

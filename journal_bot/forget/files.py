@@ -94,8 +94,7 @@ def tidy_outgoing(store: Store, user_id: int) -> None:
     """Remove generated charts, reports and exports, apart from those waiting to be sent."""
     data_dir = store.settings.data_dir
     files = _files_under(outgoing(store.settings))
-    waiting = store.jobs.where("kind = 'send' AND json_extract(payload, '$.file') IS NOT NULL")
-    for file in files - {data_dir / job.payload["file"] for job in waiting}:
+    for file in files - {data_dir / file for file in store.jobs.files()}:
         file.unlink(missing_ok=True)
 
 
@@ -145,7 +144,10 @@ def _bring_up_to_date(old: Path, fresh: Path, user_ids: set[int]) -> bool:
         copy.execute(f"INSERT OR IGNORE INTO users SELECT * FROM fresh.users WHERE id IN ({ids})")
         for table in tables:
             copy.execute(f"DELETE FROM main.{table} WHERE {theirs}")
-            copy.execute(f"INSERT INTO main.{table} SELECT * FROM fresh.{table} WHERE {theirs}")
+            names = ", ".join(f'"{row[1]}"' for row in copy.execute(f"PRAGMA table_info({table})"))
+            copy.execute(
+                f"INSERT INTO main.{table} SELECT {names} FROM fresh.{table} WHERE {theirs}"
+            )
 
     try:
         with snapshots.open_to_read(old) as source, snapshots.open_to_read(fresh) as present:

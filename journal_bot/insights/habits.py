@@ -11,17 +11,7 @@ from typing import NamedTuple
 
 from journal_bot.cards import catalogue
 from journal_bot.cards.catalogue import Label
-from journal_bot.store import Journal
-
-# A merged card is one more occasion; where it names nothing, the card that absorbed it speaks.
-_OCCASIONS = """
-SELECT coalesce(card.pattern, kept.pattern, ''), coalesce(card.scene, kept.scene, ''), entry.tags,
-    entry.decided_on, card.id, entry.written_at, card.saved_at, card.verdict IS 'worse',
-    card.state = 'saved' AND coalesce(card.lesson, card.action) NOT NULL
-FROM cards AS card JOIN entries AS entry USING (id)
-    LEFT JOIN cards AS kept ON kept.id = card.merged_into
-WHERE card.user_id = ? AND card.state != 'draft' AND entry.status != 'question'
-"""
+from journal_bot.store import Journal, tallies
 
 # The columns from `decided_on` on. A plain tuple, since the garbage collector passes over those.
 _Occasion = tuple[str, int, str, str | None, bool, bool]
@@ -57,7 +47,7 @@ class Habits(NamedTuple):
 def habits(journal: Journal) -> Habits:
     patterns: _Named = defaultdict(list)
     scenes: _Named = defaultdict(list)
-    for row in journal.db.execute(_OCCASIONS, [journal.user.id]):
+    for row in journal.tally(tallies.OCCASIONS):
         occasion = row[3:]
         patterns[row[0]].append(occasion)
         for scene in _scenes(row[1], row[2]):

@@ -15,15 +15,12 @@ from journal_bot.insights.habits import habits
 from journal_bot.insights.stats import stats
 from journal_bot.shipped import DATA
 from journal_bot.store import Journal
+from journal_bot.store.models import CARD_FIELDS
 from journal_bot.store.records import records
 from journal_bot.texts import Text, cards, insights, recorder, render, review
 from journal_bot.words import clip, percent
 
 _FOLDER = DATA / "report"
-_NEWEST_FIRST = """
-SELECT substr(decided_on, 1, 7), id FROM entries WHERE user_id = ? AND status != 'question'
-ORDER BY decided_on DESC, id DESC
-"""
 _UNFOLDED_ENTRIES = 12  # older months start folded, which keeps a long journal quick to open
 
 
@@ -56,6 +53,7 @@ def write(journal: Journal, file: IO[bytes]) -> None:
         "reviewing": review,
         "wording": sentences,
         "records": records,
+        "CARD_FIELDS": CARD_FIELDS,
         "journal": journal,
     }
     environment.get_template("page.html").stream(_contents(journal)).dump(file, "utf-8")
@@ -98,7 +96,7 @@ def _charts(journal: Journal, calibration: Calibration) -> list[str]:
 
 def _months(journal: Journal) -> Iterator[Month]:
     by_month, newer = defaultdict(list), 0
-    for key, id in journal.db.execute(_NEWEST_FIRST, [journal.user.id]):
+    for key, id in journal.entries.ids_by_month():
         by_month[key].append(id)
     for key, ids in by_month.items():
         year, number = map(int, key.split("-"))

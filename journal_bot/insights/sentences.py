@@ -17,11 +17,10 @@ _NAME_WIDTH, _LESSON_WIDTH = 48, 120
 
 
 @dataclass
-class Summary:
+class Paragraphs:
     journal: Journal
     lines: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
-    about: list[int] = field(default_factory=list)  # the entries whose words it shows
     lesson_ids: list[int] = field(default_factory=list)
 
     @property
@@ -81,14 +80,12 @@ def lesson_of(journal: Journal, habit: Habit) -> str | None:
     return (card.lesson or card.action) if card else None
 
 
-def of_stats(journal: Journal, stats: Stats) -> Summary:
-    summary = Summary(journal)
+def of_stats(journal: Journal, stats: Stats) -> Paragraphs:
+    summary = Paragraphs(journal)
     tag = stats.tag and clip(stats.tag, _NAME_WIDTH)
-    if tag and not stats.example_id:
+    if tag and not stats.entries:
         summary.add(texts.NO_SUCH_TAG(tag=tag))
         return summary
-    if tag and stats.example_id:
-        summary.about.append(stats.example_id)
     summary.add(tag and f"#{tag}", texts.DECISIONS(n=stats.decisions), texts.CARDS(n=stats.cards))
     summary.add(
         texts.SCORED(n=stats.calibration.resolved) if stats.calibration.resolved else None,
@@ -106,11 +103,10 @@ def of_stats(journal: Journal, stats: Stats) -> Summary:
     return summary
 
 
-def _add_tags(summary: Summary, by_tag: list[Tagged]) -> None:
+def _add_tags(summary: Paragraphs, by_tag: list[Tagged]) -> None:
     summary.section(texts.BY_TAG)
     too_few = []
-    for tag, calibration, example_id in by_tag[:_TAGS]:
-        summary.about.append(example_id)
+    for tag, calibration in by_tag[:_TAGS]:
         name = clip(tag, _NAME_WIDTH)
         if not calibration.is_telling:
             too_few.append(f"#{name} ({calibration.resolved})")
@@ -128,8 +124,8 @@ def _add_tags(summary: Summary, by_tag: list[Tagged]) -> None:
     summary.add(texts.MORE_TAGS(n=len(by_tag) - _TAGS) if by_tag[_TAGS:] else None)
 
 
-def of_habits(journal: Journal) -> Summary:
-    summary = Summary(journal)
+def of_habits(journal: Journal) -> Paragraphs:
+    summary = Paragraphs(journal)
     patterns, scenes = habits(journal)
     for heading, found, most, add in (
         (texts.PATTERNS, [p for p in patterns if not p.good], _PATTERNS, _add_pattern),
@@ -147,30 +143,28 @@ def of_habits(journal: Journal) -> Summary:
     return summary
 
 
-def _add_pattern(summary: Summary, habit: Habit) -> None:
+def _add_pattern(summary: Paragraphs, habit: Habit) -> None:
     _add_name(summary, habit)
     if habit.lesson_id and (lesson := lesson_of(summary.journal, habit)):
         summary.add(texts.QUOTED(text=clip(lesson, _LESSON_WIDTH)))
-        summary.about.append(habit.lesson_id)
         summary.lesson_ids.append(habit.lesson_id)
     summary.add(since_the_lesson(habit))
     _add_cards(summary, habit)
 
 
-def _add_scene(summary: Summary, habit: Habit) -> None:
+def _add_scene(summary: Paragraphs, habit: Habit) -> None:
     _add_name(summary, habit, texts.WENT_WORSE(n=habit.went_worse) if habit.went_worse else None)
     _add_cards(summary, habit)
 
 
-def _add_name(summary: Summary, habit: Habit, remark: Text | None = None) -> None:
+def _add_name(summary: Paragraphs, habit: Habit, remark: Text | None = None) -> None:
     name = clip(habit.name, _NAME_WIDTH)
     summary.add("")
     summary.add(name, texts.TIMES(n=habit.count), remark)
     summary.headings.append(summary.lines[-1])
 
 
-def _add_cards(summary: Summary, habit: Habit) -> None:
+def _add_cards(summary: Paragraphs, habit: Habit) -> None:
     shown, others = habit.card_ids[:_CARDS], habit.count - _CARDS
-    summary.about += shown
     numbers = " ".join(f"#{id}" for id in shown)
     summary.add(numbers, texts.AND_MORE_CARDS(n=others) if others > 0 else None)

@@ -6,34 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from journal_bot.insights.calibration import Calibration, Tally
-from journal_bot.store import Journal
-
-_CHOSEN = """entries.user_id = :user
-    AND (:tag IS NULL OR :tag IN (SELECT value FROM json_each(tags)))"""
-_SCORED = "forecast NOT NULL AND outcome IN ('yes', 'no') AND status != 'question'"
-_A_DECISION = "status NOT IN ('question', 'note')"
-
-_COUNTS = f"""
-SELECT count(*), total({_A_DECISION}), total(state != 'draft'),
-    total({_A_DECISION} AND forecast NOT NULL AND outcome IS NULL),
-    total({_A_DECISION} AND forecast NOT NULL AND outcome = 'unclear'), min(entries.id)
-FROM entries LEFT JOIN cards USING (id) WHERE {_CHOSEN}
-"""
-_TALLIES = f"""
-SELECT forecast, count(*), sum(outcome = 'yes') FROM entries
-WHERE {_CHOSEN} AND {_SCORED} GROUP BY forecast
-"""
-_TALLIES_BY_TAG = f"""
-SELECT tag.value, min(entries.id), forecast, count(*), sum(outcome = 'yes')
-FROM entries, json_each(tags) AS tag WHERE {_CHOSEN} AND {_SCORED} GROUP BY tag.value, forecast
-"""
-# The verdict says how it went. Failing that the outcome does, unless it was thought unlikely.
-_CALLS = f"""
-SELECT good_call, coalesce(verdict != 'worse', CASE WHEN coalesce(forecast, 1) >= 0.5
-    THEN nullif(outcome, 'unclear') = 'yes' END) AS went_well, count(*)
-FROM entries JOIN cards USING (id)
-WHERE {_CHOSEN} AND state != 'draft' AND good_call NOT NULL AND went_well NOT NULL GROUP BY 1, 2
-"""
+from journal_bot.store import Journal, tallies
 
 
 class Luck(NamedTuple):
@@ -48,7 +21,6 @@ class Luck(NamedTuple):
 class Tagged(NamedTuple):
     tag: str
     calibration: Calibration
-    example_id: int  # an entry that has the tag
 
 
 @dataclass(frozen=True)
@@ -59,7 +31,6 @@ class Stats:
     cards: int
     unresolved: int
     unclear: int
-    example_id: int | None
     calibration: Calibration
     by_tag: list[Tagged]  # most forecasts first; empty in the numbers for one tag
     luck: Luck
@@ -81,11 +52,10 @@ def tag_named(words: str) -> str | None:
 
 def stats(journal: Journal, tag: str | None = None) -> Stats:
     def rows(sql: str) -> list[Any]:
-        return journal.db.execute(sql, {"user": journal.user.id, "tag": tag}).fetchall()
+        return list(journal.tally(sql, tag=tag))
 
-    *counts, example_id = rows(_COUNTS)[0]
-    entries, decisions, cards, unresolved, unclear = map(int, counts)
-    calls = {(good_call, went_well): count for good_call, went_well, count in rows(_CALLS)}
+    entries, decisions, cards, unresolved, unclear = map(int, rows(tallies.COUNTS)[0])
+    calls = {(good_call, went_well): count for good_call, went_well, count in rows(tallies.CALLS)}
     return Stats(
         tag=tag,
         entries=entries,
@@ -93,20 +63,17 @@ def stats(journal: Journal, tag: str | None = None) -> Stats:
         cards=cards,
         unresolved=unresolved,
         unclear=unclear,
-        example_id=example_id,
-        calibration=Calibration(map(Tally._make, rows(_TALLIES))),
-        by_tag=[] if tag else _by_tag(rows(_TALLIES_BY_TAG)),
+        calibration=Calibration(map(Tally._make, rows(tallies.TALLIES))),
+        by_tag=[] if tag else _by_tag(rows(tallies.TALLIES_BY_TAG)),
         luck=Luck(*(calls.get((call, well), 0) for call in (1, 0) for well in (1, 0))),
     )
 
 
 def _by_tag(rows: list[Any]) -> list[Tagged]:
-    tallies: dict[str, list[Tally]] = defaultdict(list)
-    examples: dict[str, int] = {}
-    for tag, example_id, *tally in rows:
-        tallies[tag].append(Tally(*tally))
-        examples[tag] = example_id
-    tagged = [Tagged(tag, Calibration(tallies[tag]), examples[tag]) for tag in tallies]
+    tallied: dict[str, list[Tally]] = defaultdict(list)
+    for tag, *tally in rows:
+        tallied[tag].append(Tally(*tally))
+    tagged = [Tagged(tag, Calibration(tallied[tag])) for tag in tallied]
     return sorted(tagged, key=lambda each: (-each.calibration.resolved, each.tag))
 
 

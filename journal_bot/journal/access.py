@@ -35,16 +35,13 @@ def invite(store: Store, for_owner: bool = False) -> str:
     """A single-use code for a /start link. Only its digest is stored."""
     code = secrets.token_urlsafe(18)
     expires_at = store.clock() + (PAIRING_LIFETIME if for_owner else INVITATION_LIFETIME)
-    store.db.execute(
-        "INSERT INTO invitations VALUES (?, ?, ?)",
-        [_digest(code), for_owner, expires_at.isoformat()],
-    )
+    store.add_invitation(_digest(code), for_owner, expires_at)
     return code
 
 
 def admit(store: Store, telegram_id: int, name: str, code: str | None) -> User | None:
     """The user behind a Telegram id, or None for a stranger, of whom nothing is stored."""
-    user = store.users.first("telegram_id = ?", telegram_id)
+    user = store.users.first(telegram_id=telegram_id)
     if user and is_allowed(store.settings, user):
         return user if user.name == name else store.users.update(user, name=name)
     if telegram_id in store.settings.allowed_users:
@@ -53,18 +50,11 @@ def admit(store: Store, telegram_id: int, name: str, code: str | None) -> User |
 
 
 def _redeem(store: Store, code: str, telegram_id: int, name: str, user: User | None) -> User | None:
-    found = store.db.execute(
-        "SELECT for_owner FROM invitations WHERE digest = ? AND expires_at > ?",
-        [_digest(code), store.clock().isoformat()],
-    ).fetchone()
-    if not found:
+    if not (role := store.use_invitation(_digest(code))):
         return None
-    if found[0]:
-        # Every pairing link dies with the first use of any, and none hands over a bound journal.
-        store.db.execute("DELETE FROM invitations WHERE for_owner")
-        owner = store.journal(OWNER).user
-        user = user or (owner if owner.telegram_id is None else None)
-    store.db.execute("DELETE FROM invitations WHERE digest = ?", [_digest(code)])
+    owner = store.journal(OWNER).user
+    if role == "owner" and owner.telegram_id is None:  # no link hands over a journal in use
+        user = user or owner
     user = user or store.users.add(User())
     return store.users.update(user, telegram_id=telegram_id, name=name, invited=True)
 

@@ -4,9 +4,9 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from journal_bot import capture
-from journal_bot.cards.story import tell
 from journal_bot.errors import JournalError
-from journal_bot.store import NEWEST_FIRST, Journal
+from journal_bot.journal.story import tell
+from journal_bot.store import Journal
 from journal_bot.store.models import MAX_ENTRY_LENGTH, Card, Entry, Note, Revision, Topic
 from journal_bot.words import chinese_share, storable
 
@@ -49,14 +49,10 @@ def follow_language(journal: Journal, text: str) -> None:
     if share is None:
         return
     # Until something is written, the share is a guess from the app's language.
-    if so_far is not None and latest(journal):
+    if so_far is not None and journal.entries.latest():
         share = so_far + _WEIGHT_OF_ONE_MESSAGE * (share - so_far)
     if share != so_far:
         journal.update_user(chinese_share=round(share, 3))
-
-
-def latest(journal: Journal) -> Entry | None:
-    return journal.entries.first("source = 'user'", order=NEWEST_FIRST)
 
 
 def revise(journal: Journal, entry: Entry, text: str, at: datetime) -> None:
@@ -103,7 +99,7 @@ def has_result(journal: Journal, entry: Entry) -> bool:
     """Whether the user has said anything about how it turned out."""
     # Before the due day, what sounds like a result in the entry itself is background.
     not_due = entry.due_on and entry.due_on > journal.today
-    story = tell("" if not_due else entry.text, journal.notes_on(entry.id))
+    story = tell("" if not_due else entry.text, journal.notes.on(entry))
     return bool(entry.outcome or story["actual"])
 
 
@@ -134,18 +130,27 @@ def put_off(journal: Journal, entry: Entry, until: date) -> None:
 
 def is_untouched(journal: Journal, entry: Entry) -> bool:
     """Whether it is still only what was first written, so removing it loses nothing else."""
-    return not (journal.cards.get(entry.id) or journal.notes_on(entry.id))
+    return not (journal.cards.get(entry.id) or journal.notes.on(entry))
 
 
 def absorb(journal: Journal, entry: Entry, into: Entry, note: Note | None = None) -> None:
     """Remove an entry whose text has moved to another, or to a note on it. Its files follow."""
-    for link in journal.links.where("entry_id = ?", entry.id):
+    for link in journal.links.where(entry_id=entry.id):
         journal.links.update(link, entry_id=into.id, note_id=note.id if note else None)
-    for attachment in journal.attachments.where("entry_id = ?", entry.id):
+    for attachment in journal.attachments.where(entry_id=entry.id):
         journal.attachments.update(attachment, entry_id=into.id)
-    for revision in journal.revisions.where("entry_id = ?", entry.id):
+    for revision in journal.revisions.where(entry_id=entry.id):
         journal.revisions.update(revision, entry_id=into.id)
-    journal.entries.delete("id = ?", entry.id)
+    journal.entries.delete(id=entry.id)
+
+
+def detach(journal: Journal, note: Note) -> Entry:
+    """The reverse: a note that was really an entry of its own."""
+    entry = record(journal, note.text, note.at)
+    for link in journal.links.where(note_id=note.id):
+        journal.links.update(link, entry_id=entry.id, note_id=None)
+    journal.notes.delete(id=note.id)
+    return entry
 
 
 def split(journal: Journal, entry: Entry) -> list[Entry]:
@@ -159,8 +164,8 @@ def split(journal: Journal, entry: Entry) -> list[Entry]:
 
 
 def remove(journal: Journal, entry: Entry) -> None:
-    files = [a.path for a in journal.attachments.where("entry_id = ?", entry.id) if a.path]
-    journal.entries.delete("id = ?", entry.id)
+    files = [a.path for a in journal.attachments.where(entry_id=entry.id) if a.path]
+    journal.entries.delete(id=entry.id)
     for file in files:
         (journal.settings.data_dir / file).unlink(missing_ok=True)
 

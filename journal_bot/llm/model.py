@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from journal_bot.llm.health import Health
 from journal_bot.llm.server import Server, ServerError
-from journal_bot.llm.usage import count_call, may_use_model
+from journal_bot.llm.usage import may_use_model
 from journal_bot.settings import Settings, config_dir
 from journal_bot.shipped import PROMPTS
 from journal_bot.store import Journal
@@ -90,7 +90,7 @@ class ChatModel:
                         return answer
                     flawed = answer or flawed
                     problem = "its replies did not pass the checks"
-                    complaint = f"Not accepted: {'; '.join(faults)}. Reply with the mended JSON."
+                    complaint = f"Not accepted: {'; '.join(faults)}. Reply with the fixed JSON."
                     messages += [
                         {"role": "assistant", "content": text[:3000] or "(nothing)"},
                         {"role": "user", "content": redactor.hide(complaint)},
@@ -112,14 +112,14 @@ class ChatModel:
         try:
             text, tokens = await self._server.complete(name, messages, schema)
         except asyncio.CancelledError:
-            count_call(journal, sent)  # a server bills for a reply that we did not wait for
+            journal.count_model_call(sent)  # a server bills for a reply that we did not wait for
             raise
         except ServerError as error:
             if error.retry_in is None or error.retry_in > 5 or not retries:
                 raise
             await asyncio.sleep(error.retry_in)
             return None
-        count_call(journal, tokens or sent + len(text.encode()) // 4)
+        journal.count_model_call(tokens or sent + len(text.encode()) // 4)
         return text
 
     async def close(self) -> None:

@@ -175,9 +175,7 @@ class Recall:
 
 
 def is_cooling_down(journal: Journal, card_id: int) -> bool:
-    return bool(
-        journal.reminders.first("card_id = ? AND at > ?", card_id, journal.now - _COOL_DOWN)
-    )
+    return journal.reminders.shown_since(card_id, journal.now - _COOL_DOWN)
 
 
 def fitting(found: Found) -> list[Hit]:
@@ -186,5 +184,5 @@ def fitting(found: Found) -> list[Hit]:
 
 
 def _gist(card: Card) -> dict[str, Any]:
-    names = ("scene", "decision", "actual", "pattern", "lesson", "action", "unless")
-    return {name: excerpt(text, 240) for name in names if (text := getattr(card, name))}
+    told = {name: text for name, text in card.fields().items() if name not in ("expected", "gap")}
+    return {name: excerpt(text, 240) for name, text in told.items() if text}

@@ -8,15 +8,16 @@ from contextlib import contextmanager
 
 from journal_bot.background import in_own_thread, surviving
 from journal_bot.backup import rotation
-from journal_bot.chat import dispatch
-from journal_bot.chat.messages import Incoming
-from journal_bot.chat.routes import Finish, FrontEnd, Work
+from journal_bot.chat import dispatch, routes
+from journal_bot.chat.frontend import FrontEnd
 from journal_bot.chat.turn import Chat
+from journal_bot.chat.work import Finish, Work
 from journal_bot.llm import ChatModel
 from journal_bot.recall.reminders import Recall
 from journal_bot.runtime import inbox
 from journal_bot.runtime.queue import Queue
 from journal_bot.store import Store
+from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Job
 
 _LULL_SECONDS = 0.03
@@ -71,4 +72,11 @@ class Engine:
     async def _run(self, job: Job) -> Finish | None:
         journal = self.store.journal(job.user_id)
         work = Work(job, self.store, journal, self._front_end, self.recall, self._model, self._lull)
-        return await dispatch.routes.jobs[job.kind](work)
+        if not (result := await routes.tasks[job.kind].run(work)):
+            return None
+
+        def finish(chat: Chat) -> None:
+            chat.journal.seen |= journal.seen
+            dispatch.finish(chat, result)
+
+        return finish

@@ -4,41 +4,35 @@ from datetime import timedelta
 
 from journal_bot.background import log_failure
 from journal_bot.chat import dispatch
-from journal_bot.chat.messages import Incoming
+from journal_bot.chat.frontend import Channel
 from journal_bot.chat.turn import Chat
 from journal_bot.store import Store, is_storage_trouble
-from journal_bot.store.models import Channel, Entry
+from journal_bot.store.messages import Incoming
+from journal_bot.store.models import Entry
 from journal_bot.texts import general as texts
 
 # Telegram repeats an unconfirmed update for a day at most.
 _KEYS_KEPT_FOR = timedelta(days=3)
 
 
-def put(store: Store, user_id: int, key: str, message: Incoming) -> None:
-    """Store a message, unless one with this key has been seen."""
-    store.db.execute(
-        "INSERT INTO inbox (user_id, key, received_at, message) VALUES (?, ?, ?, ?)"
-        " ON CONFLICT (key) DO NOTHING",
-        [user_id, key, store.clock().isoformat(), message.model_dump_json(exclude_defaults=True)],
-    )
-
-
 def drain(store: Store, channel: Channel) -> int:
     """Handle what waits, oldest first, and say how many."""
     handled = 0
-    oldest = "SELECT id, user_id, message FROM inbox WHERE message IS NOT NULL AND failed = 0"
-    while waiting := store.db.execute(f"{oldest} ORDER BY id LIMIT 1").fetchone():
-        id, user_id, stored = waiting
+    while waiting := store.inbox.waiting(limit=1):
+        [received] = waiting
+        assert received.message
         with store.transaction():
             try:
-                kept = handle(store, user_id, channel, Incoming.model_validate_json(stored))
+                kept = handle(store, received.user_id, channel, received.message)
             except Exception as error:
                 if is_storage_trouble(error):
                     raise
-                log_failure(f"Keeping message {id}", error)
+                log_failure(f"Keeping message {received.id}", error)
                 kept = False
-            change = "message = NULL" if kept else "failed = 1"
-            store.db.execute(f"UPDATE inbox SET {change} WHERE id = ?", [id])
+            if kept:
+                store.inbox.update(received, message=None)
+            else:
+                store.inbox.update(received, failed=True)
         handled += 1
     return handled
 
@@ -66,5 +60,4 @@ def handle(store: Store, user_id: int, channel: Channel, message: Incoming) -> b
 
 
 def prune(store: Store) -> None:
-    cutoff = (store.clock() - _KEYS_KEPT_FOR).isoformat()
-    store.db.execute("DELETE FROM inbox WHERE message IS NULL AND received_at < ?", [cutoff])
+    store.inbox.drop_keys_before(store.clock() - _KEYS_KEPT_FOR)

@@ -7,10 +7,12 @@ from contextlib import nullcontext
 from itertools import count
 
 from journal_bot.background import log_failure
-from journal_bot.chat.routes import Finish, TryLater
+from journal_bot.chat.commands.recall import remind
+from journal_bot.chat.frontend import Channel, TryLater
 from journal_bot.chat.turn import Chat
+from journal_bot.chat.work import Finish
 from journal_bot.store import Store, is_storage_trouble
-from journal_bot.store.models import Channel, Job
+from journal_bot.store.models import REPLY_JOB, Job
 from journal_bot.texts import general as texts
 
 log = logging.getLogger(__name__)
@@ -27,17 +29,14 @@ class Queue:
         self, store: Store, channel: Channel, run: Callable[[Job], Awaitable[Finish | None]]
     ) -> None:
         self._store, self._run = store, run
-        self._channel: Channel = channel
+        self._channel = channel
         self._lanes: dict[tuple[int, str], asyncio.Task[None]] = {}
         self._last_seen = 0
 
     def wake(self, from_the_start: bool = False) -> None:
         """Start a worker for each lane that has new jobs and none."""
-        new = self._store.db.execute(
-            "SELECT id, user_id, lane FROM jobs WHERE id > ? AND channel = ? AND NOT failed",
-            [0 if from_the_start else self._last_seen, self._channel],
-        )
-        for id, user_id, name in new.fetchall():
+        after = 0 if from_the_start else self._last_seen
+        for id, user_id, name in self._store.jobs.lanes(self._channel.name, after):
             self._last_seen = max(self._last_seen, id)
             if (user_id, name) not in self._lanes:
                 self._lanes[user_id, name] = asyncio.create_task(self._work_off(user_id, name))
@@ -49,7 +48,7 @@ class Queue:
 
     async def stop(self, grace_seconds: float) -> None:
         """What is cut short stays in the queue, and runs at the next start."""
-        sending = [task for (_, name), task in self._lanes.items() if name.startswith("send")]
+        sending = [task for (_, name), task in self._lanes.items() if name.startswith(REPLY_JOB)]
         if sending:
             await asyncio.wait(sending, timeout=grace_seconds)
         workers = list(self._lanes.values())
@@ -58,10 +57,9 @@ class Queue:
         await asyncio.gather(*workers, return_exceptions=True)
 
     async def _work_off(self, user_id: int, name: str) -> None:
-        in_lane = "user_id = ? AND lane = ? AND channel = ? AND NOT failed"
-        waits = 0
+        jobs, channel, waits = self._store.jobs, self._channel.name, 0
         try:
-            while job := self._store.jobs.first(in_lane, user_id, name, self._channel):
+            while job := jobs.first(user_id=user_id, lane=name, channel=channel, failed=False):
                 try:
                     await self._finish(job, await self._run(job))
                     waits = 0
@@ -82,11 +80,11 @@ class Queue:
         # Only the commit is retried, or a full disk would send one reply over and over.
         for failures in count():
             # To lose the note that a reply was sent is only to send it again.
-            syncing = self._store.unsynced() if job.kind == "send" else nullcontext()
+            syncing = self._store.unsynced() if job.kind == REPLY_JOB else nullcontext()
             try:
                 with syncing, self._store.transaction():
                     if self._store.jobs.get(job.id):  # else its entry was forgotten meanwhile
-                        self._store.jobs.delete("id = ?", job.id)
+                        self._store.jobs.delete(id=job.id)
                         if finish:
                             finish(self._chat(job))
                 return
@@ -101,8 +99,10 @@ class Queue:
             self._store.jobs.update(job, attempts=job.attempts + 1, failed=set_aside)
             if set_aside:
                 log.error("Job %d (%s) is set aside", job.id, job.kind)
-                if job.kind not in ("send", "remind"):  # nobody is waiting on these
+                if job.kind not in (REPLY_JOB, remind.kind):  # nobody is waiting on these
                     self._chat(job).say(texts.FAULT)
 
     def _chat(self, job: Job) -> Chat:
-        return Chat(self._store, job.user_id, job.payload["bot"], self._channel)
+        chat = Chat(self._store, job.user_id, job.bot, self._channel)
+        chat.thread = job.thread
+        return chat

@@ -1,14 +1,6 @@
-"""SQLite: the schema, the connection, and each user's view of it."""
+"""SQLite: the schema, the connection, and each user's view of it. Only this package has SQL."""
 
 from journal_bot.store.database import OWNER, Store, is_storage_trouble, outgoing
-from journal_bot.store.journal import NEWEST_FIRST, OLDEST_FIRST, Journal
+from journal_bot.store.journal import Journal
 
-__all__ = [
-    "NEWEST_FIRST",
-    "OLDEST_FIRST",
-    "OWNER",
-    "Journal",
-    "Store",
-    "is_storage_trouble",
-    "outgoing",
-]
+__all__ = ["OWNER", "Journal", "Store", "is_storage_trouble", "outgoing"]

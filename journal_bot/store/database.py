@@ -5,7 +5,9 @@ import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from sqlite_utils import Database
 
@@ -14,8 +16,10 @@ from journal_bot.errors import JournalError
 from journal_bot.settings import Settings
 from journal_bot.store import snapshots
 from journal_bot.store.journal import Journal
+from journal_bot.store.messages import Received
 from journal_bot.store.migrations import migrations
 from journal_bot.store.models import Job, User
+from journal_bot.store.queues import Inbox, Jobs
 from journal_bot.store.table import Table
 
 OWNER = 1
@@ -93,7 +97,8 @@ class Store:
                 "JOURNAL_DATA_DIR chooses another."
             ) from None
         self.users = Table(self.db, "users", User)
-        self.jobs = Table(self.db, "jobs", Job)
+        self.inbox = Inbox(self.db, "inbox", Received)
+        self.jobs = Jobs(self.db, "jobs", Job)
 
     def _open(self) -> None:
         # Closing a connection that may write folds a leftover log into the file.
@@ -143,6 +148,22 @@ class Store:
         finally:
             self.db.execute("PRAGMA synchronous = FULL")
 
+    @contextmanager
+    def bulk_transaction(self) -> Iterator[None]:
+        # Triggers give each row an undo log of its own. On disk, that lengthens the lock by half.
+        self.db.execute("PRAGMA temp_store = MEMORY")
+        with self.transaction():
+            yield
+
+    @contextmanager
+    def one_moment(self) -> Iterator[None]:
+        """Reads inside see the database as of the first of them, and hold up no writer."""
+        self.db.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self.db.rollback()
+
     def journal(self, user_id: int = OWNER) -> Journal:
         user = self.users.get(user_id)
         if user is None:
@@ -156,6 +177,19 @@ class Store:
 
     def set_fact(self, name: str, value: str) -> None:
         self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
+
+    def add_invitation(self, digest: str, for_owner: bool, expires_at: datetime) -> None:
+        values = [digest, for_owner, expires_at.isoformat()]
+        self.db.execute("INSERT INTO invitations VALUES (?, ?, ?)", values)
+
+    def use_invitation(self, digest: str) -> Literal["owner", "guest"] | None:
+        """Whom it lets in, if it is valid. Every pairing link ends with the first use of any."""
+        valid = "SELECT for_owner FROM invitations WHERE digest = ? AND expires_at > ?"
+        if not (found := self.db.execute(valid, [digest, self.clock().isoformat()]).fetchone()):
+            return None
+        used = "DELETE FROM invitations WHERE digest = ? OR (? AND for_owner)"
+        self.db.execute(used, [digest, found[0]])
+        return "owner" if found[0] else "guest"
 
     def close(self) -> None:
         self.db.close()

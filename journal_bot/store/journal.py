@@ -1,5 +1,6 @@
 """One user's journal, at one moment. Nothing reached through it is another user's."""
 
+from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -8,7 +9,11 @@ from sqlite_utils import Database
 
 from journal_bot.clock import WeeklyTime
 from journal_bot.settings import Settings
+from journal_bot.store.cards import Cards, Queries, Reminders
+from journal_bot.store.entries import Attachments, Entries, Links, Notes, Revisions
+from journal_bot.store.messages import Received
 from journal_bot.store.models import (
+    ANY_ENTRY,
     Attachment,
     Card,
     Entry,
@@ -22,28 +27,30 @@ from journal_bot.store.models import (
     Revision,
     User,
 )
-from journal_bot.store.table import Table
-
-OLDEST_FIRST = "julianday(written_at), id"
-NEWEST_FIRST = "julianday(written_at) DESC, id DESC"
+from journal_bot.store.queues import Inbox, Jobs
+from journal_bot.store.table import R, Table
 
 
 class Journal:
     def __init__(self, db: Database, settings: Settings, user: User, now: datetime) -> None:
-        self.db, self.settings, self.user, self.now = db, settings, user, now
-        self.entries = Table(db, "entries", Entry, user.id)
-        self.notes = Table(db, "notes", Note, user.id)
-        self.attachments = Table(db, "attachments", Attachment, user.id)
-        self.cards = Table(db, "cards", Card, user.id)
-        self.revisions = Table(db, "revisions", Revision, user.id)
-        self.reminders = Table(db, "reminders", Reminder, user.id)
-        self.queries = Table(db, "queries", Query, user.id)
-        self.links = Table(db, "links", Link, user.id)
-        self.reviews = Table(db, "reviews", Review, user.id)
-        self.jobs = Table(db, "jobs", Job, user.id)
-
-    def update_user(self, **changes: Any) -> None:
-        Table(self.db, "users", User).update(self.user, **changes)
+        self._db, self.settings, self.user, self.now = db, settings, user, now
+        # The entries whose words have been read or written through this object. A reply can quote
+        # no others, so forgetting one of these withdraws it.
+        self.seen: set[int] = set()
+        scope = (user.id, self.seen)
+        self.entries = Entries(db, "entries", Entry, *scope)
+        self.notes = Notes(db, "notes", Note, *scope)
+        self.attachments = Attachments(db, "attachments", Attachment, *scope)
+        self.cards = Cards(db, "cards", Card, *scope)
+        self.revisions = Revisions(db, "revisions", Revision, *scope)
+        self.reminders = Reminders(db, "reminders", Reminder, *scope)
+        self.queries = Queries(db, "queries", Query, *scope)
+        self.links = Links(db, "links", Link, *scope)
+        self.reviews = Table(db, "reviews", Review, *scope)
+        self.inbox = Inbox(db, "inbox", Received, *scope)
+        self.jobs = Jobs(db, "jobs", Job, *scope)
+        self.revise_card = self.cards.reviser(self.revisions, now)
+        self.update_user = Table(db, "users", User).updater(user)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -61,9 +68,30 @@ class Journal:
     def language(self) -> Language:
         return self.user.language or ("zh" if (self.user.chinese_share or 0) > 0.5 else "en")
 
-    def notes_on(self, entry_id: int) -> list[Note]:
-        """What was added or answered, oldest first. Unanswered questions are left out."""
-        return self.notes.where("entry_id = ? AND text != ''", entry_id)
+    def table_of(self, model: type[R]) -> Table[R, ...]:
+        return next(t for t in vars(self).values() if isinstance(t, Table) and t.model is model)
+
+    def tally(self, sql: str, **values: Any) -> Iterator[Any]:
+        """For `store/tallies.py`: a query over the whole journal, whose user is `:user`."""
+        self.seen.add(ANY_ENTRY)
+        return iter(self._db.execute(sql, {"user": self.user.id, **values}))
+
+    def claim_week(self, week: str) -> bool:
+        """True the first time only."""
+        claim = "INSERT OR IGNORE INTO reviewed_weeks VALUES (?, ?)"
+        return bool(self._db.execute(claim, [self.user.id, week]).rowcount)
+
+    def model_use(self) -> tuple[int, int]:
+        """This month's calls and tokens."""
+        spent = "SELECT calls, tokens FROM usage WHERE user_id = ? AND month = ?"
+        return self._db.execute(spent, [self.user.id, f"{self.today:%Y-%m}"]).fetchone() or (0, 0)
+
+    def count_model_call(self, tokens: int) -> None:
+        self._db.execute(
+            "INSERT INTO usage VALUES (?, ?, 1, ?) ON CONFLICT (user_id, month)"
+            " DO UPDATE SET calls = calls + 1, tokens = tokens + excluded.tokens",
+            [self.user.id, f"{self.today:%Y-%m}", tokens],
+        )
 
     def was_told(self, notice: str, within_days: int) -> bool:
         last = self.user.told.get(notice)

@@ -132,3 +132,44 @@ def m001_initial(db: Database) -> None:
                 f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table}"
                 f" BEGIN{steps} END"
             )
+
+
+_SECOND = """
+ALTER TABLE cards ADD COLUMN reminds INTEGER
+    AS (state = 'saved' AND (coalesce(lesson, '') != '' OR coalesce(action, '') != ''));
+
+UPDATE notes SET topic = 'report' WHERE by_agent AND topic = 'grounds';
+
+ALTER TABLE jobs ADD COLUMN bot TEXT NOT NULL DEFAULT 'recorder';
+
+ALTER TABLE jobs ADD COLUMN file TEXT;
+
+ALTER TABLE jobs ADD COLUMN thread INTEGER;
+
+UPDATE jobs SET bot = json_extract(payload, '$.bot'), about = iif(kind = 'send', about, '[]'),
+    payload = iif(kind = 'send', json_object('reply', json(payload)),
+        json_remove(payload, '$.bot'));
+
+UPDATE jobs SET kind = 'file' WHERE kind IN ('recorder file', 'reviewer file');
+
+UPDATE jobs SET payload = json_object('entry_id', json_extract(payload, '$.entry'))
+    WHERE kind = 'remind';
+
+INSERT INTO queries (user_id, text, at)
+    SELECT user_id, coalesce(json_extract(payload, '$.tag'), ''), queued_at FROM jobs
+    WHERE kind = 'chart';
+
+UPDATE jobs SET payload = json_object('query',
+    (SELECT max(id) FROM queries WHERE user_id = jobs.user_id AND at = queued_at))
+    WHERE kind = 'chart';
+
+UPDATE jobs SET file = json_extract(payload, '$.reply.file');
+
+UPDATE jobs SET about = '[0]' WHERE json_extract(payload, '$.reply.temporary_file')
+"""
+
+
+@migrations()
+def m002_readings(db: Database) -> None:
+    for statement in _SECOND.split(";"):
+        db.execute(statement)

@@ -6,28 +6,57 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from journal_bot.reading.reading import Verdict
+
 Language = Literal["en", "zh"]
 Bot = Literal["recorder", "reviewer"]
-Channel = Literal["telegram", "terminal"]
 FileKind = Literal["voice", "photo", "document"]
 Outcome = Literal["yes", "no", "unclear"]
-Verdict = Literal["better", "same", "worse"]
-# What a note answers. An addition was not asked for.
-Topic = Literal["addition", "expectation", "grounds", "outcome", "hindsight", "lesson", "action"]
+Topic = Literal[
+    # The answer to a question about…
+    "expectation",
+    "grounds",
+    "outcome",
+    "hindsight",
+    "lesson",
+    "action",
+    # Not asked for:
+    "addition",
+    "remark",  # typed at a draft, and on no field until the user picks one
+    "interim",  # said of the result before the entry was put off
+    "report",  # an agent's word on the user's entry; it does not answer in their place
+]
+Step = Literal["idle", "arriving", "continuing", "thinking", "question", "draft", "comparing"]
 
-CARD_FIELDS = ("scene", "decision", "expected", "actual", "gap", "pattern", "lesson", "action")
 MAX_ENTRY_LENGTH = 50_000
+ANY_ENTRY = 0  # in place of an id, for words that may come from anywhere in a journal
+REPLY_JOB = "send"
+# No default to pydantic. To mypy it is one, so that `Table.update` may name any few columns.
+REQUIRED: Any = ...
 
-_STORED_AS_JSON = BeforeValidator(lambda v: json.loads(v) if isinstance(v, str) else v)
-Words = Annotated[list[str], _STORED_AS_JSON]
-Ids = Annotated[list[int], _STORED_AS_JSON]
-Json = Annotated[dict[str, Any], _STORED_AS_JSON]
+STORED_AS_JSON = BeforeValidator(lambda v: json.loads(v) if isinstance(v, str) else v)
+Words = Annotated[list[str], STORED_AS_JSON]
+Ids = Annotated[list[int], STORED_AS_JSON]
+Json = Annotated[dict[str, Any], STORED_AS_JSON]
 
 
 class Row(BaseModel):
     model_config = ConfigDict(defer_build=True)  # `add` uses two of these; it builds two
 
     id: int = 0  # given on insert
+
+    @property
+    def quotes(self) -> tuple[int, ...]:
+        """The entries whose words this row may hold."""
+        return ()
+
+
+class OfEntry(Row):
+    entry_id: int = REQUIRED
+
+    @property
+    def quotes(self) -> tuple[int, ...]:
+        return (self.entry_id,)
 
 
 class User(Row):
@@ -47,9 +76,9 @@ class User(Row):
 
 
 class Entry(Row):
-    text: str
-    written_at: datetime
-    decided_on: date
+    text: str = REQUIRED
+    written_at: datetime = REQUIRED
+    decided_on: date = REQUIRED
     due_on: date | None = None
     confidence: float | None = None
     forecast: float | None = None  # the confidence as stated beforehand; only this is scored
@@ -66,28 +95,40 @@ class Entry(Row):
     outcome: Outcome | None = None
     result_of: int | None = None  # a guess: the earlier entry whose result this seems to be
 
+    @property
+    def quotes(self) -> tuple[int, ...]:
+        return (self.id,)
 
-class Note(Row):
+    @property
+    def check_day(self) -> date | None:
+        return self.revisit_on or self.due_on
+
+
+class Note(OfEntry):
     """Words added to an entry later: a reply to it, or the answer to a review's question."""
 
-    entry_id: int
-    at: datetime
+    at: datetime = REQUIRED
     topic: Topic = "addition"
     question: str | None = None
     draws_on: Ids = []  # old cards that a model saw when it wrote the question
     text: str = ""  # empty while unanswered
     by_agent: bool = False
 
+    @property
+    def quotes(self) -> tuple[int, ...]:
+        return (self.entry_id, *self.draws_on)
 
-class Attachment(Row):
-    entry_id: int
-    kind: FileKind
+
+class Attachment(OfEntry):
+    kind: FileKind = REQUIRED
     file_id: str | None = None  # the receiving bot's handle on it at Telegram
     path: str | None = None  # under the data directory, once it is downloaded
     transcribed: bool = False
 
 
 class CardFields(BaseModel):
+    """Every list of fields comes from here. A new one also needs a column and a label."""
+
     model_config = ConfigDict(defer_build=True)
 
     scene: str | None = None
@@ -98,9 +139,17 @@ class CardFields(BaseModel):
     pattern: str | None = None
     lesson: str | None = None
     action: str | None = None
+    unless: str | None = None  # when the action does not apply
+
+    def shown_fields(self) -> list[str]:
+        """The eight that every card has, even if empty, and any other that is filled."""
+        return [name for at, name in enumerate(CARD_FIELDS) if at < 8 or getattr(self, name)]
 
     def fields(self) -> dict[str, str | None]:
         return {name: getattr(self, name) for name in CARD_FIELDS}
+
+
+CARD_FIELDS = tuple(CardFields.model_fields)
 
 
 class Card(CardFields, Row):
@@ -108,7 +157,6 @@ class Card(CardFields, Row):
 
     state: Literal["draft", "saved", "archived", "merged"] = "draft"
     merged_into: int | None = None
-    unless: str | None = None  # when the action does not apply
     verdict: Verdict | None = None
     good_call: bool | None = None  # given what was known then, however it turned out
     hindsight: bool = False  # `expected` was given after the result was known
@@ -119,46 +167,50 @@ class Card(CardFields, Row):
     checked_on: date | None = None  # when it was last saved, or kept in a clean-up
 
     @property
+    def quotes(self) -> tuple[int, ...]:
+        return (self.id,)
+
+    @property
     def reminds(self) -> bool:
+        """SQL has this as the column `reminds`."""
         return self.state == "saved" and bool(self.lesson or self.action)
 
 
-class Revision(Row):
+class Revision(OfEntry):
     """An entry's text, a note's text or a card, as it was before a change."""
 
-    entry_id: int
-    at: datetime
-    of: Literal["entry", "note", "card"]
-    content: Json
+    at: datetime = REQUIRED
+    of: Literal["entry", "note", "card"] = REQUIRED
+    content: Json = REQUIRED
 
 
-class Reminder(Row):
-    entry_id: int  # what the user had just written
-    card_id: int
-    at: datetime
-    score: float
-    why: str
+class Reminder(OfEntry):
+    """A card that was shown for what the user had just written."""
+
+    card_id: int = REQUIRED
+    at: datetime = REQUIRED
+    score: float = REQUIRED
+    why: str = REQUIRED
     helpful: bool | None = None
     followed: bool | None = None
 
 
 class Query(Row):
-    """A recent /recall, kept so that one tap can record it as a plan."""
+    """What a recent /recall or /stats asked for. Jobs and buttons refer to it by its id."""
 
-    text: str
-    at: datetime
+    text: str = REQUIRED
+    at: datetime = REQUIRED
 
 
-class Link(Row):
+class Link(OfEntry):
     """Ties a chat message to its entry, so that a reply or an edit finds its place."""
 
-    bot: Bot
-    message_id: int
-    entry_id: int
+    bot: Bot = REQUIRED
+    message_id: int = REQUIRED
     note_id: int | None = None
     text: str | None = None  # what the user's message gave; None for the bot's own
     album: str | None = None
-    at: datetime
+    at: datetime = REQUIRED
 
 
 class Review(Row):
@@ -166,7 +218,7 @@ class Review(Row):
 
     queue: Ids = []  # this sitting's entries
     position: int = 0
-    step: Literal["idle", "thinking", "question", "draft", "comparing"] = "idle"
+    step: Step = "idle"
     turn: int = 0  # counts steps; a model's reply to an earlier one is stale
     note_id: int | None = None  # the open question
     editing_id: int | None = None  # the next message replaces this card's
@@ -174,20 +226,19 @@ class Review(Row):
     asked_at: datetime | None = None
     saved: Ids = []
 
-    @property
-    def entry_id(self) -> int | None:
-        return self.queue[self.position] if self.position < len(self.queue) else None
-
 
 class Job(Row):
     """Slow work, queued in the transaction that called for it."""
 
-    user_id: int
-    channel: Channel
-    lane: str  # a user's jobs in one lane run in order
-    kind: str
+    user_id: int = REQUIRED
+    channel: str = REQUIRED  # the front end that does it
+    bot: Bot = REQUIRED
+    thread: int | None = None
+    lane: str = REQUIRED  # a user's jobs in one lane run in order
+    kind: str = REQUIRED
     payload: Json = {}
-    about: Ids = []  # the entries whose text the payload may hold
+    about: Ids = []  # the entries whose words the payload may hold
+    file: str | None = None  # one that it needs, under the data directory
     attempts: int = 0
     failed: bool = False
-    queued_at: datetime
+    queued_at: datetime = REQUIRED

@@ -1,5 +1,7 @@
 """The card, as a draft and once it is saved."""
 
+from journal_bot.reading.reading import Verdict
+from journal_bot.store.models import Outcome
 from journal_bot.texts import Text
 
 FIELDS = {
@@ -36,7 +38,7 @@ HINTS = {
     "lacking": Text("Incomplete: {word} is empty.", "不完整：“{word}”还空着。"),
 }
 
-VERDICTS = {
+VERDICTS: dict[Verdict, Text] = {
     "better": Text("Better", "更好"),
     "same": Text("As expected", "符合预期"),
     "worse": Text("Worse", "更差"),
@@ -46,7 +48,7 @@ GAPS = {
     "same": Text("As expected", "符合预期"),
     "worse": Text("Worse than expected", "比预期差"),
 }
-OUTCOMES = {
+OUTCOMES: dict[Outcome, Text] = {
     "yes": Text("Came true", "应验了"),
     "no": Text("Didn't", "没应验"),
     "unclear": Text("Unclear", "说不清"),
@@ -58,12 +60,12 @@ OUTCOME_WAS = {
 }
 FORECAST = Text("Your expectation: {outcome}", "你的预期：{outcome}")
 FOLLOWED = {
-    "yes": Text("Followed the lesson", "照教训做了"),
-    "no": Text("Didn't follow it", "没照着做"),
+    True: Text("Followed the lesson", "照教训做了"),
+    False: Text("Didn't follow it", "没照着做"),
 }
 CALLS = {
-    "yes": Text("Good call at the time", "当时判断合理"),
-    "no": Text("Poor call at the time", "当时判断欠妥"),
+    True: Text("Good call at the time", "当时判断合理"),
+    False: Text("Poor call at the time", "当时判断欠妥"),
 }
 BACK = Text("‹ Back", "‹ 返回")
 SAVE = Text("Save", "保存")

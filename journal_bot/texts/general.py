@@ -1,5 +1,8 @@
 """Greetings, help, settings and trouble."""
 
+from typing import Literal
+
+from journal_bot.store.models import Language
 from journal_bot.texts import Text
 
 RECORDER_WELCOME = Text(
@@ -72,7 +75,7 @@ SETTINGS = Text(
     "时区：{zone}。修改：/zone 上海\n"
     "语言：{language}",
 )
-LANGUAGES = {
+LANGUAGES: dict[Language | Literal["auto"], Text] = {
     "en": Text("English", "English"),
     "zh": Text("中文", "中文"),
     "auto": Text("As I write", "跟随我的输入"),

@@ -1,5 +1,6 @@
 """The review, and the prompts about what has fallen due."""
 
+from journal_bot.store.models import Outcome
 from journal_bot.texts import Text
 
 YOUR_WEEK = Text(
@@ -56,7 +57,7 @@ TOP_PATTERNS = Text("Your most frequent patterns: {patterns}", "你最常出现�
 FELL_DUE = Text("{n} results are due. Did they come true?", "有 {n} 条到期了。预期应验了吗？")
 DID_IT_COME_TRUE = Text("Did it come true?", "预期应验了吗？")
 YOU_EXPECTED = Text("You expected: “{text}”", "你的预期：“{text}”")
-ANSWERS = {
+ANSWERS: dict[Outcome, Text] = {
     "yes": Text("Yes", "是"),
     "no": Text("No", "否"),
     "unclear": Text("Unclear", "说不清"),

@@ -20,7 +20,7 @@ from journal_bot.store.models import (
     Revision,
 )
 from journal_bot.texts import transfer as texts
-from journal_bot.transfer.items import Found, Item
+from journal_bot.transfer.items import Item, Parsed
 from journal_bot.words import storable
 
 _STILL_FRESH = timedelta(days=7)
@@ -31,7 +31,7 @@ Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 @dataclass
 class Contents:
-    found: Found
+    found: Parsed
     entries: list[Entry] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Contents:
     preferences: dict[str, Any] = field(default_factory=dict)
 
 
-def compose(found: Found, journal: Journal, progress: Progress) -> Contents:
+def compose(found: Parsed, journal: Journal, progress: Progress) -> Contents:
     """Read each item for dates, confidence and tags, as if it had been recorded on its day."""
     contents, seen, too_long = Contents(found), Counter[str](), 0
     zone, today = journal.zone, journal.today

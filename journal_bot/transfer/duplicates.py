@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
 
 from journal_bot.store import Journal
 from journal_bot.store.models import Entry, Revision
@@ -12,7 +11,7 @@ from journal_bot.transfer.contents import Contents
 
 def already_there(journal: Journal, contents: Contents) -> dict[int, int]:
     """Pairs entries of the file with the journal's, one to one, so that twins stay twins."""
-    imported = dict(select(journal, "fingerprint, id FROM entries", "fingerprint IS NOT NULL"))
+    imported = journal.entries.fingerprints()
     same = {
         e.id: imported.pop(e.fingerprint) for e in contents.entries if e.fingerprint in imported
     }
@@ -21,10 +20,10 @@ def already_there(journal: Journal, contents: Contents) -> dict[int, int]:
 
     # What was written here has no fingerprint. It is known by its time and any wording it has had.
     taken = set(same.values())
-    ours = _earlier_texts(journal.revisions.each("\"of\" = 'entry'"))
+    ours = _earlier_texts(journal.revisions.each(of="entry"))
     theirs = _earlier_texts(iter(contents.revisions))
     by_wording, by_id = defaultdict[int, list[int]](list), {}
-    for id, at, text in select(journal, "id, written_at, text FROM entries", "1 ORDER BY id DESC"):
+    for id, at, text in journal.entries.texts():
         moment = datetime.fromisoformat(at).timestamp()
         by_id[id] = moment
         for wording in (text, *ours.get(id, ())):
@@ -61,8 +60,3 @@ def _was_continued(journal: Journal, entry: Entry) -> bool:
     """Adding to an entry leaves no revision, so an earlier export has only its beginning."""
     here = None if entry.fingerprint else journal.entries.get(entry.id)
     return bool(here and here.text.startswith(entry.text))
-
-
-def select(journal: Journal, what: str, condition: str = "1") -> Iterator[Any]:
-    """Bare columns: building a model for every row would hold the lock several times as long."""
-    return journal.db.execute(f"SELECT {what} WHERE user_id = ? AND {condition}", [journal.user.id])

@@ -20,21 +20,17 @@ _WRITERS: dict[str, Callable[[Journal, TextIO], None]] = {
 
 
 def export(store: Store, user_id: int, format: str, out: IO[bytes]) -> None:
-    # A transaction that only reads sees one moment throughout, and holds up no writer.
-    store.db.execute("BEGIN")
-    try:
+    with store.one_moment():
         journal = store.journal(user_id)
         if format == "zip":
             _write_archive(journal, out)
         else:
             with _as_text(out) as text:
                 _WRITERS[format](journal, text)
-    finally:
-        store.db.rollback()
 
 
 def attachment_bytes(journal: Journal) -> int:
-    kept = journal.attachments.each("path IS NOT NULL")
+    kept = journal.attachments.on_disk()
     paths = (journal.settings.data_dir / str(file.path) for file in kept)
     return sum(path.stat().st_size for path in paths if path.is_file())
 
@@ -50,7 +46,7 @@ def _write_archive(journal: Journal, out: IO[bytes]) -> None:
             native.write(journal, text)
         with member("journal.md") as page, _as_text(page) as text:
             markdown.write(journal, text, beside_attachments=True)
-        for file in journal.attachments.each("path IS NOT NULL"):
+        for file in journal.attachments.on_disk():
             with suppress(FileNotFoundError):  # forgotten a moment ago; importing says so
                 path = journal.settings.data_dir / str(file.path)
                 archive.write(path, native.name_in_archive(file))

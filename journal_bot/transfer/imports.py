@@ -21,7 +21,7 @@ from journal_bot.transfer.formats import (
     spreadsheet,
     telegram,
 )
-from journal_bot.transfer.items import Found, Options, UnknownFormat
+from journal_bot.transfer.items import Options, Parsed, UnknownFormat
 from journal_bot.transfer.sheets import Sheet
 from journal_bot.transfer.source import Member, Source, open_source
 
@@ -48,7 +48,7 @@ def opened(
     """What the file holds, for `storing` to preview or add."""
     with open_source(path, options.encoding, limit) as source:
         read = _read(source, options)
-        if isinstance(read, Found):
+        if isinstance(read, Parsed):
             yield compose(read, journal, progress)
         elif not read.attachments:
             yield read
@@ -59,7 +59,7 @@ def opened(
                 yield read
 
 
-def _read(source: Source, options: Options) -> Found | Contents:
+def _read(source: Source, options: Options) -> Parsed | Contents:
     if source.is_one_file:
         return _read_file(source, source.members[0], options)
     depth = min((len(member.name.parts) for member in source.members), default=0)
@@ -73,7 +73,7 @@ def _read(source: Source, options: Options) -> Found | Contents:
     raise UnknownFormat(_UNKNOWN)
 
 
-def _read_exports(source: Source, top: list[Member], options: Options) -> Found | Contents:
+def _read_exports(source: Source, top: list[Member], options: Options) -> Parsed | Contents:
     """The JSON at the top of a folder or archive. Day One writes a file for each journal."""
     files = [member for member in top if member.name.suffix.lower() == ".json"]
     parsed = [_json(text) for text in source.texts(files)]
@@ -84,7 +84,7 @@ def _read_exports(source: Source, top: list[Member], options: Options) -> Found 
     return _read_json(parsed[0], options)
 
 
-def _read_file(source: Source, member: Member, options: Options) -> Found | Contents:
+def _read_file(source: Source, member: Member, options: Options) -> Parsed | Contents:
     if daily_notes.is_markdown(member):
         return daily_notes.read(source, options)
     [text], suffix = source.texts([member]), member.name.suffix.lower()
@@ -105,7 +105,7 @@ def _read_file(source: Source, member: Member, options: Options) -> Found | Cont
     raise UnknownFormat(_UNKNOWN)
 
 
-def _read_json(data: Any, options: Options) -> Found | Contents:
+def _read_json(data: Any, options: Options) -> Parsed | Contents:
     if native.recognises(data):
         return native.read(data)
     if telegram.recognises(data):
@@ -124,7 +124,7 @@ def _json(text: str) -> Any:
         if error.msg == "Extra data":
             advice = "A file with one card on each line needs a name that ends in .jsonl."
         else:
-            advice = "Mend it there, or export it again."
+            advice = "Fix it there, or export it again."
         place = f"line {error.lineno}, column {error.colno}"
         raise JournalError(f"The JSON is broken at {place}: {error.msg}. {advice}") from None
     except (ValueError, RecursionError):

@@ -47,7 +47,7 @@ class Item:
 
 
 @dataclass
-class Found:
+class Parsed:
     format: Text
     items: list[Item] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # by the keys of `texts.SKIPPED`

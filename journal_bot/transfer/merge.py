@@ -10,7 +10,7 @@ from journal_bot.store import Journal, Store
 from journal_bot.store.models import Attachment, Note, Reminder, Revision
 from journal_bot.store.table import Table
 from journal_bot.transfer.contents import Contents
-from journal_bot.transfer.duplicates import already_there, select
+from journal_bot.transfer.duplicates import already_there
 from journal_bot.transfer.summary import Summary
 
 Part = TypeVar("Part", Note, Revision, Reminder, Attachment)
@@ -24,7 +24,7 @@ class Addition:
         self._ids = already_there(journal, contents)  # the file's ids, as the journal's
         self._entries = [entry for entry in contents.entries if entry.id not in self._ids]
         self._new = {entry.id for entry in self._entries}
-        self._carded = {id for (id,) in select(journal, "id FROM cards")}
+        self._carded = set(journal.cards.ids())
         # An entry that is already there stays as it is, but gains what it lacks of these three.
         self._cards = [
             card
@@ -32,7 +32,7 @@ class Addition:
             if card.id in self._new
             or (card.state != "draft" and self._ids[card.id] not in self._carded)
         ]
-        undecided = {id for (id,) in select(journal, "id FROM entries", "outcome IS NULL")}
+        undecided = set(journal.entries.ids(outcome=None))
         self._outcomes = {
             self._ids[entry.id]: entry.outcome
             for entry in contents.entries
@@ -43,7 +43,7 @@ class Addition:
     def _lost_files(self) -> Iterator[tuple[Attachment, Path]]:
         """Attachments that were restored from JSON alone, each with its file from an archive."""
         lost = defaultdict[tuple[int | None, str], list[Attachment]](list)
-        for bare in self._journal.attachments.each("path IS NULL AND file_id IS NULL"):
+        for bare in self._journal.attachments.each(path=None, file_id=None):
             lost[bare.entry_id, bare.kind].append(bare)
         for file in self._contents.attachments:
             waiting = lost[self._ids.get(file.entry_id), file.kind]
@@ -70,7 +70,7 @@ class Addition:
     def write(self, placed: list[Path]) -> None:
         """Renumbers the contents as it goes. Each file that it puts in place joins `placed`."""
         journal, contents, ids = self._journal, self._contents, self._ids
-        if not journal.entries.first("text != ''"):
+        if not journal.entries.have_words():
             journal.update_user(**contents.preferences)
         ids |= {e.id: id for id, e in enumerate(self._entries, journal.entries.next_id())}
         self._carded |= {ids[card.id] for card in self._cards}
@@ -103,8 +103,6 @@ class Addition:
             if card.id not in self._new and (entry := journal.entries.get(self._ids[card.id])):
                 journal.entries.update(entry, status="done")
             card.id, card.merged_into = self._ids[card.id], self._card_id(card.merged_into)
-        # A card may be merged into one that comes after it. The pragma ends with the transaction.
-        journal.db.execute("PRAGMA defer_foreign_keys = ON")
         journal.cards.add_all(self._cards)
 
     def _write_attachments(self, placed: list[Path]) -> None:
@@ -124,7 +122,7 @@ class Addition:
         placed.append(unpacked.replace(target))
         return path
 
-    def _renumbered(self, rows: list[Part], table: Table[Part]) -> list[Part]:
+    def _renumbered(self, rows: list[Part], table: Table[Part, ...]) -> list[Part]:
         kept = [row for row in rows if row.entry_id in self._new]
         for id, row in enumerate(kept, table.next_id()):
             row.id, row.entry_id = id, self._ids[row.entry_id]
@@ -143,10 +141,8 @@ def add(
     store: Store, user_id: int, contents: Contents, still_wanted: Callable[[], bool] = lambda: True
 ) -> Summary:
     placed: list[Path] = []
-    # Triggers give each row an undo log of its own. On disk, that lengthens the lock by half.
-    store.db.execute("PRAGMA temp_store = MEMORY")
     try:
-        with store.transaction():
+        with store.bulk_transaction():
             if not still_wanted():
                 raise JournalError("The import was called off.")
             # Compared under the lock, so that two imports at once cannot both add an entry.

@@ -7,13 +7,13 @@ from datetime import timedelta
 import pytest
 
 from journal_bot.backup import recovery, rotation
-from journal_bot.chat.messages import Incoming
 from journal_bot.chat.turn import Chat
 from journal_bot.clock import system_clock
 from journal_bot.errors import JournalError
 from journal_bot.forget import rows
 from journal_bot.runtime import inbox
 from journal_bot.store import OWNER, Store, snapshots
+from journal_bot.store.messages import Incoming
 from journal_bot.store.models import User
 from tests.support.stories import MOVER, MOVER_AGAIN
 from tests.support.traces import killed_all_along, texts_in
@@ -93,17 +93,17 @@ def test_a_restore_sends_nothing_again_and_lets_nobody_back_in(diary):
     hello = Incoming(bot="recorder", at=diary.now, text="/help")
     with diary.store.transaction():
         Chat(diary.store, OWNER, "recorder", "telegram").say("An old reply")
-        inbox.put(diary.store, OWNER, "before", hello)
+        diary.store.inbox.put(OWNER, "before", hello, diary.now)
     backup = rotation.back_up(diary.store)
-    inbox.put(diary.store, OWNER, "after", hello)
-    inbox.drain(diary.store, "telegram")
+    diary.store.inbox.put(OWNER, "after", hello, diary.now)
+    inbox.drain(diary.store, diary.channel)
     diary.press("recorder", f"remove:{guest.id}:")
     assert "Pushing the launch" in diary.wait(days=2)
     assert "Your week" in diary.wait_until("2027-01-10T20:00Z")
 
     restore(diary, backup)
-    inbox.put(diary.store, OWNER, "after", hello)
-    inbox.drain(diary.store, "telegram")
+    diary.store.inbox.put(OWNER, "after", hello, diary.now)
+    inbox.drain(diary.store, diary.channel)
     assert diary.wait(minutes=1) + diary.wait(days=1) == ""
     assert not diary.store.users.get(guest.id).invited
     assert "Your week" in diary.wait_until("2027-01-17T20:00Z")

@@ -1,7 +1,7 @@
 import pytest
 
 from journal_bot.cards import catalogue, checks, quality
-from journal_bot.cards.story import tell
+from journal_bot.journal.story import tell
 from journal_bot.llm import excerpt
 from journal_bot.llm.redaction import Redactor
 from journal_bot.store.models import CardFields, Note

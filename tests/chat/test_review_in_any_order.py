@@ -94,7 +94,7 @@ class AnyOrder(RuleBasedStateMachine):
         journal = self.diary.journal
         assert journal.jobs.count() == 0
         assert journal.reviews.first().step in ("idle", "question", "draft")
-        for card in journal.cards.where("state != 'draft'"):
+        for card in journal.cards.approved():
             assert journal.entries.get(card.id).status == "done"
 
     def a_review_can_still_be_finished(self):

@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 
 from journal_bot.backup import rotation
-from journal_bot.chat.messages import Incoming
 from journal_bot.forget import files, rows
 from journal_bot.runtime import inbox
 from journal_bot.store import OWNER, Store, snapshots
+from journal_bot.store.messages import Incoming
 from journal_bot.store.models import User
 from tests.support.stories import MOVER, MOVER_AGAIN, SECOND
 from tests.support.traces import SECRET, SECRET_ZH, holders, texts_in
@@ -59,7 +59,8 @@ def test_all_that_came_of_an_entry_goes_with_it(diary):
     diary.write("/entries")
     with diary.store.transaction():
         diary.store.db.execute(
-            "INSERT INTO jobs VALUES (NULL, 1, 'telegram', 'send', 'send', ?, '[2, 1]', 3, 1, ?)",
+            "INSERT INTO jobs (user_id, channel, lane, kind, payload, about, attempts, failed,"
+            " queued_at) VALUES (1, 'telegram', 'send', 'send', ?, '[2, 1]', 3, 1, ?)",
             [json.dumps({"bot": "recorder", "text": SECRET}), diary.now.isoformat()],
         )
     (diary.settings.data_dir / "outgoing").mkdir()
@@ -96,11 +97,13 @@ def test_waiting_messages_lose_only_what_they_hold_of_it(diary):
     waiting = [edit, {"text": SECRET}, {"text": f"Regret this: {SECRET}"}, {"text": "Sold the car"}]
     with diary.store.transaction():
         for key, more in enumerate(waiting):
-            inbox.put(diary.store, OWNER, str(key), Incoming(bot="recorder", at=diary.now, **more))
+            diary.store.inbox.put(
+                OWNER, str(key), Incoming(bot="recorder", at=diary.now, **more), diary.now
+            )
         diary.store.db.execute("UPDATE inbox SET failed = 1 WHERE key = '1'")
     forget(diary, 1)
     assert left(diary, "Quillon") == []
-    inbox.drain(diary.store, "telegram")
+    inbox.drain(diary.store, diary.channel)
     assert [e.text for e in diary.journal.entries.where()] == ["Regret this: …", "Sold the car"]
 
 
@@ -130,7 +133,7 @@ def test_the_newest_merged_card_stands_again_with_the_votes(diary):
     assert left(diary, "Quillon") == []
     cards = diary.journal.cards.where()
     assert [(card.state, card.merged_into) for card in cards] == [("merged", 2), ("saved", None)]
-    assert diary.journal.reminders.first("helpful").card_id == 2
+    assert diary.journal.reminders.first(helpful=True).card_id == 2
     forget(diary, 1)
     assert left(diary, "$650") == [] and diary.journal.cards.get(2).reminds
 
@@ -144,7 +147,10 @@ def test_a_question_that_a_model_drew_from_it_goes_and_the_answer_stays(assisted
     assisted.answer("It came to what they said")
     assert "model's provider" in forget(assisted, 1)
     assert left(assisted, "stairs") == []
-    assert assisted.journal.notes_on(2)[0].text == "It came to what they said"
+    assert (
+        assisted.journal.notes.on(assisted.journal.entries.get(2))[0].text
+        == "It came to what they said"
+    )
 
 
 def test_an_answer_that_is_being_written_meanwhile_is_written_again_without_it(assisted, model):

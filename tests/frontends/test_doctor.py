@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from journal_bot.chat.messages import Incoming
+from journal_bot.store.messages import Incoming
 from tests.support.telegram import TOKENS
 
 PRIVATE = "Quit the quartet, secretly"
@@ -84,7 +84,7 @@ def test_every_wrong_setting_is_named_and_the_journal_is_still_checked(bots, tel
 
 
 @pytest.mark.parametrize("kept", [0, 50, 20_000])
-def test_a_damaged_database_is_left_alone_and_the_advice_mends_it(home, kept):
+def test_a_damaged_database_is_left_alone_and_the_advice_fixes_it(home, kept):
     home.command("add", PRIVATE)
     backup = home.command("backup").stdout.strip()
     file = home.data_dir / "journal.db"

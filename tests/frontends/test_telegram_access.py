@@ -107,7 +107,7 @@ def test_no_button_or_id_reaches_another_users_journal(diary):
         return [getattr(diary.journal, table).where() for table in tables]
 
     before, seen = mine(), ""
-    for action in routes.buttons:
+    for action in routes.actions:
         for id in (1, 2):
             for value in ("", "1", "yes", "lesson", "card", "saved", "14"):
                 seen += diary.press("reviewer", f"{action}:{id}:{value}", user=other)

@@ -44,7 +44,7 @@ def test_what_is_forgotten_meanwhile_is_not_sent(diary, received, monkeypatch):
     async def make_and_forget(kind, journal, path):
         await make(kind, journal, path)
         if journal.entries.get(secret):
-            journal.entries.delete("id = ?", secret)
+            journal.entries.delete(id=secret)
             shutil.rmtree(path.parent)
 
     monkeypatch.setattr(render, "make", make_and_forget)

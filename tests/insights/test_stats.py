@@ -58,7 +58,7 @@ def test_the_words_come_first_and_the_chart_follows(diary, bots, reviewer, teleg
 
 
 def test_the_bots_do_not_load_the_plotting_or_template_library():
-    check = "import sys, journal_bot.engine; print({'matplotlib', 'jinja2'} & set(sys.modules))"
+    check = "import sys, journal_bot.runtime; print({'matplotlib', 'jinja2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
 
 

@@ -34,7 +34,7 @@ def test_two_searches_share_an_index_and_each_sees_every_change(me, caplog):
 
     me.journal.entries.update(me.journal.entries.get(me.mover), text="Hired Quigley")
     assert other.fitting("Quigley")[0] == me.mover
-    me.journal.entries.delete("id = ?", me.mover)
+    me.journal.entries.delete(id=me.mover)
     assert me.mover not in [hit.entry_id for hit in other.find("Quigley").hits]
     assert not caplog.records
 

@@ -54,7 +54,7 @@ def test_it_opens_with_all_that_it_held(dump, tmp_path, open_diary):
     tiles = journal.entries.get(4)
     assert (tiles.confidence, tiles.due_on) == (0.7, date(2027, 1, 26))
     assert journal.attachments.first().path == "attachments/1/1.jpg"
-    assert journal.entries.get(3).tags == ["work"] and journal.reminders.first("helpful")
+    assert journal.entries.get(3).tags == ["work"] and journal.reminders.first(helpful=True)
     first, second = journal.cards.where()
     assert (first.lesson, first.merged_into, second.state) == (
         "A phone quote is a guess",
@@ -67,7 +67,7 @@ def test_it_opens_with_all_that_it_held(dump, tmp_path, open_diary):
     assert guest.language == "zh" and guest.queries.first().text == "工作"
 
     # The message and the reply that were waiting go through, and the review goes on.
-    inbox.drain(diary.store, "telegram")
+    inbox.drain(diary.store, diary.channel)
     said = diary.wait(minutes=1)
     assert "Chose these tiles" in said and "Noted" in said and "Your week" not in said
     assert "What did the mover charge for the stairs this time?" in diary.answer("/review")

@@ -4,10 +4,11 @@ import asyncio
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
-from journal_bot.chat.messages import Incoming
+from journal_bot.frontends.telegram.bots import Bots
 from journal_bot.runtime import Engine
 from journal_bot.settings import Settings
 from journal_bot.store import OWNER, Store
+from journal_bot.store.messages import Incoming
 
 MONDAY = datetime(2027, 1, 4, 10, tzinfo=UTC)
 
@@ -15,7 +16,7 @@ MONDAY = datetime(2027, 1, 4, 10, tzinfo=UTC)
 class Diary:
     """Each action returns the text of all the replies that it led to."""
 
-    channel = "telegram"
+    channel = Bots.channel
 
     def __init__(self, data_dir, **settings):
         self.now = MONDAY
@@ -107,7 +108,7 @@ class Diary:
 
     def _number(self, bot, user):
         self._last_id[bot, user] += 1
-        return {"message_id": self._last_id[bot, user]}
+        return {"message_id": self._last_id[bot, user], "follows": self._last_id[bot, user] - 1}
 
     def _run(self, user, messages, tick=False):
         async def turn():

@@ -83,7 +83,7 @@ def test_an_archive_restores_everything_into_an_empty_journal(store, new_store):
 
 def test_every_table_of_a_journal_is_exported_or_known_to_be_passing_state(store):
     tables = {name for name, value in vars(store.journal()).items() if isinstance(value, Table)}
-    assert tables - native.TABLES.keys() == {"queries", "links", "reviews", "jobs"}
+    assert tables - native.TABLES.keys() == {"queries", "links", "reviews", "inbox", "jobs"}
 
 
 def test_preferences_hold_nothing_of_this_installation(store):
@@ -97,7 +97,7 @@ def test_restored_rows_point_at_each_other_and_at_nobody_elses(store):
     journal = store.journal(guest)
     old, new, result = journal.entries.where()
     assert journal.cards.get(old.id).merged_into == result.result_of == new.id > 4
-    assert journal.notes_on(new.id)[0].draws_on == [old.id]
+    assert journal.notes.on(journal.entries.get(new.id))[0].draws_on == [old.id]
     vote = journal.reminders.first()
     assert (vote.entry_id, vote.card_id, vote.helpful) == (result.id, new.id, True)
     assert {revision.entry_id for revision in journal.revisions.each()} == {old.id, result.id}
@@ -151,7 +151,7 @@ def test_names_in_an_archive_are_never_paths(store, new_store, tmp_path, name):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda data: data.update(version=2), "Upgrade"),
+        (lambda data: data.update(version=3), "Upgrade"),
         (lambda data: data["notes"][0].update(entry_id=99), "entry 99, which is missing"),
         (lambda data: data["entries"][1].update(id=1), "its id"),
         (lambda data: data["entries"][0].update(forecast=70), "forecast is out of range"),

@@ -11,7 +11,7 @@ import pytest
 
 from journal_bot.errors import JournalError
 from journal_bot.settings import Settings
-from journal_bot.store import OLDEST_FIRST, Store
+from journal_bot.store import Store
 from journal_bot.store.models import MAX_ENTRY_LENGTH
 from journal_bot.transfer import items
 from tests.support.importing import import_file
@@ -43,7 +43,7 @@ def bring(store, tmp_path):
 
 
 def kept(store):
-    return store.journal().entries.where(order=OLDEST_FIRST)
+    return list(store.journal().entries.oldest_first())
 
 
 def dated(store):

@@ -4,11 +4,11 @@ import io
 import json
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from journal_bot.chat import uploads
 from journal_bot.forget import files, rows
 from journal_bot.store import Store
 from journal_bot.store.models import User
@@ -82,10 +82,10 @@ def test_export_sends_a_file_and_offers_other_forms(diary):
 
 def test_an_export_keeps_within_what_telegram_takes(diary, monkeypatch):
     diary.write("Signed this", file_kind="photo", file_id="x" * 9000)
-    monkeypatch.setattr(uploads, "LARGEST_UPLOAD", 5000)
+    diary.channel = replace(diary.channel, largest_file=5000)
     assert "they are left out" in diary.write("/export zip")
     assert diary.last.file.endswith(".json")
-    monkeypatch.setattr(uploads, "LARGEST_UPLOAD", 10)
+    diary.channel = replace(diary.channel, largest_file=10)
     assert "over Telegram's 50 MB" in diary.write("/export csv")
     assert files_in(diary, "outgoing") == []
 
@@ -93,11 +93,11 @@ def test_an_export_keeps_within_what_telegram_takes(diary, monkeypatch):
 @pytest.mark.parametrize("command", ["/export json", "/export csv", "/export markdown", "/report"])
 def test_a_file_that_is_too_large_comes_zipped(diary, received, monkeypatch, command):
     diary.write("Took the cheaper mover. " * 2000)
-    monkeypatch.setattr(uploads, "LARGEST_UPLOAD", 20_000)
+    diary.channel = replace(diary.channel, largest_file=20_000)
     diary.write(command)
     with zipfile.ZipFile(io.BytesIO(*received)) as archive:
         assert archive.read(*archive.namelist()).count(b"cheaper mover") >= 2000
-    monkeypatch.setattr(uploads, "LARGEST_UPLOAD", 100)
+    diary.channel = replace(diary.channel, largest_file=100)
     assert "50 MB" in diary.write(command)
     assert len(received) == 1 and files_in(diary, "outgoing") == []
 

@@ -1,20 +1,19 @@
 """Changing what is already there: an edited message, a reply, a correction."""
 
 import re
+from typing import Literal
 
 from journal_bot import capture
-from journal_bot.cards import changes as keeping
+from journal_bot.cards import changes
 from journal_bot.chat import attachments, views
 from journal_bot.chat.acknowledgement import understood
 from journal_bot.chat.commands import browse
-from journal_bot.chat.messages import Incoming
-from journal_bot.chat.routes import Routes
-from journal_bot.chat.turn import Chat, StaleButton, Tap
+from journal_bot.chat.routes import button, command
+from journal_bot.chat.turn import Chat
 from journal_bot.journal import entries
+from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Entry, Link
 from journal_bot.texts import recorder as texts
-
-routes = Routes()
 
 
 def take_edit(chat: Chat, message: Incoming, link: Link) -> None:
@@ -31,7 +30,7 @@ def take_edit(chat: Chat, message: Incoming, link: Link) -> None:
         entries.revise_note(journal, note, revised, message.at)
     else:
         entries.revise(journal, entry, revised, message.at)
-    keeping.refresh_draft(journal, entry)
+    changes.refresh_draft(journal, entry)
     chat.say(
         texts.REVISED if note else understood(chat.journal, entry, texts.REVISED), entry_id=entry.id
     )
@@ -42,13 +41,13 @@ def take_reply(chat: Chat, message: Incoming, entry: Entry) -> None:
     journal = chat.journal
     card = journal.cards.get(entry.id)
     today = message.at.astimezone(journal.zone).date()
-    if card and (typed := keeping.typed_edits(message.text)):
-        keeping.edit(journal, card, typed)
+    if card and (typed := changes.typed_edits(message.text)):
+        changes.edit(journal, card, typed)
         browse.show_card(chat, card)
-    elif not message.file_kind and (changes := capture.read_correction(message.text, today)):
-        if isinstance(tags := changes.get("tags"), tuple | list):
-            changes["tags"] = list(dict.fromkeys([*entry.tags, *tags]))
-        entries.correct(journal, entry, changes, message.at)
+    elif not message.file_kind and (corrections := capture.read_correction(message.text, today)):
+        if isinstance(tags := corrections.get("tags"), tuple | list):
+            corrections["tags"] = list(dict.fromkeys([*entry.tags, *tags]))
+        entries.correct(journal, entry, corrections, message.at)
         chat.say(understood(chat.journal, entry, texts.CORRECTED), entry_id=entry.id)
     else:
         add_to(chat, message, entry)
@@ -57,15 +56,17 @@ def take_reply(chat: Chat, message: Incoming, entry: Entry) -> None:
 def add_to(chat: Chat, message: Incoming, entry: Entry) -> None:
     note = entries.add_note(chat.journal, entry, message.text, message.at)
     attachments.keep(chat, message, entry, note)
-    keeping.refresh_draft(chat.journal, entry)
+    changes.refresh_draft(chat.journal, entry)
     chat.say(texts.ADDED_TO(title=views.title(chat, entry)), entry_id=entry.id)
 
 
-@routes.command("note")
+@command("note")
 def note(chat: Chat, argument: str) -> None:
     """A reply, for the terminal and for a message that has scrolled away."""
     numbered = re.fullmatch(r"#?(\d{1,18})\s+(.+)", argument, re.DOTALL)
-    entry = chat.journal.entries.get(int(numbered[1])) if numbered else entries.latest(chat.journal)
+    entry = (
+        chat.journal.entries.get(int(numbered[1])) if numbered else chat.journal.entries.latest()
+    )
     if not argument:
         chat.say(texts.NOTE_WHAT)
     elif not entry:
@@ -75,41 +76,18 @@ def note(chat: Chat, argument: str) -> None:
         take_reply(chat, Incoming(bot=chat.bot, at=chat.journal.now, text=text), entry)
 
 
-@routes.button("correct")
-def offer_corrections(chat: Chat, tap: Tap) -> None:
-    entry = chat.entry(tap.id)
+@button("correct")
+def offer_corrections(chat: Chat, entry: Entry) -> None:
     clearing = [
-        chat.button(label, "clear", entry.id, field)
-        for field, label in (("due_on", texts.NO_DATE), ("confidence", texts.NO_CONFIDENCE))
-        if getattr(entry, field) is not None
+        clear.button(chat, texts.NO_DATE, entry, "due_on") if entry.due_on else None,
+        clear.button(chat, texts.NO_CONFIDENCE, entry, "confidence")
+        if entry.confidence is not None
+        else None,
     ]
     chat.say(texts.HOW_TO_CORRECT(id=entry.id), buttons=[clearing], entry_id=entry.id)
 
 
-@routes.button("clear")
-def clear(chat: Chat, tap: Tap) -> None:
-    entry = chat.entry(tap.id)
-    if tap.value not in ("due_on", "confidence"):
-        raise StaleButton
-    entries.correct(chat.journal, entry, {tap.value: None}, chat.journal.now)
+@button("clear")
+def clear(chat: Chat, entry: Entry, field: Literal["due_on", "confidence"]) -> None:
+    entries.correct(chat.journal, entry, {field: None}, chat.journal.now)
     chat.say(understood(chat.journal, entry, texts.CORRECTED), entry_id=entry.id)
-
-
-@routes.command("undo")
-def undo_latest(chat: Chat, _: str) -> None:
-    entry = entries.latest(chat.journal)
-    # Unlike the button, the command does not show what it would remove, so it keeps to today.
-    if entry and entry.written_at.astimezone(chat.journal.zone).date() == chat.journal.today:
-        undo(chat, Tap("undo", entry.id))
-    else:
-        chat.say(texts.NOTHING_TO_UNDO)
-
-
-@routes.button("undo")
-def undo(chat: Chat, tap: Tap) -> None:
-    entry = chat.entry(tap.id)
-    if not entries.is_untouched(chat.journal, entry):
-        chat.say(texts.TOO_LATE_TO_UNDO(id=entry.id))
-        return
-    entries.remove(chat.journal, entry)
-    chat.say(texts.UNDONE, replaces=tap.message_id)

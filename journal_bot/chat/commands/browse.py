@@ -1,106 +1,97 @@
 """Looking through entries and cards, and their earlier versions."""
 
+from typing import Literal
+
 from journal_bot.cards import changes
 from journal_bot.chat import views
-from journal_bot.chat.messages import Button
-from journal_bot.chat.routes import Routes
-from journal_bot.chat.turn import Chat, Line, StaleButton, Tap
+from journal_bot.chat.commands import forget
+from journal_bot.chat.routes import Action, button, command
+from journal_bot.chat.turn import Chat, Line, StaleButton
 from journal_bot.journal import entries
-from journal_bot.store import NEWEST_FIRST
-from journal_bot.store.models import Card, Entry
+from journal_bot.store.messages import Button
+from journal_bot.store.models import Card, Entry, Outcome, Revision
 from journal_bot.texts import Text
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import recorder as texts
 from journal_bot.words import percent
 
-routes = Routes()
 _PAGE = 8
 _VERSIONS_SHOWN = 3
-_NOT_A_DRAFT = "state IN ('saved', 'archived')"
 
 
-def number_buttons(chat: Chat, action: str, ids: list[int]) -> list[list[Button]]:
-    buttons = [chat.button(f"#{id}", action, id) for id in ids]
-    return [buttons[start : start + 4] for start in range(0, len(buttons), 4)]
+def number_buttons(chat: Chat, opens: Action[[Entry]], listed: list[Entry]) -> list[list[Button]]:
+    return views.in_rows([opens.button(chat, f"#{entry.id}", entry) for entry in listed], 4)
 
 
-@routes.command("entries")
+@command("entries")
 def entries_command(chat: Chat, argument: str) -> None:
     if not argument:
-        entries_page(chat, Tap("entries"))
-    elif entry := entry_named(chat, argument):
+        entries_page(chat, 0)
+    elif entry := views.entry_named(chat, argument):
         show_entry(chat, entry)
 
 
-@routes.command("cards")
+@command("cards")
 def cards_command(chat: Chat, argument: str) -> None:
     if not argument:
-        cards_page(chat, Tap("cards"))
-    elif entry := entry_named(chat, argument):
-        open_either(chat, Tap("show", entry.id))
+        cards_page(chat, 0)
+    elif entry := views.entry_named(chat, argument):
+        show_card_or_entry(chat, entry)
 
 
-def entry_named(chat: Chat, argument: str) -> Entry | None:
-    """The entry whose number a command was given. If there is none, the user is told."""
-    number = argument.strip().removeprefix("#")[:18]
-    entry = chat.journal.entries.get(int(number)) if number.isdecimal() else None
-    if not entry:
-        chat.say(texts.NO_SUCH_ENTRY(id=number))
-    return entry
-
-
-@routes.button("entries")
-def entries_page(chat: Chat, tap: Tap) -> None:
+@button("entries")
+def entries_page(chat: Chat, skip: int) -> None:
     table = chat.journal.entries
-    page = table.where(order=NEWEST_FIRST, limit=_PAGE, skip=tap.id)
-    lines = {e.id: chat.words(e.written_at.date(), views.title(chat, e)) for e in page}
-    _show_page(chat, tap, lines, table.count(), texts.ENTRIES, texts.NO_ENTRIES, "entry")
+    if page := table.page(skip, _PAGE):
+        lines = [chat.words(entry.written_at.date(), views.title(chat, entry)) for entry in page]
+        _show_page(chat, texts.ENTRIES, page, lines, skip, table.count(), entries_page, show_entry)
+    else:
+        chat.say(texts.NO_ENTRIES)
 
 
-@routes.button("cards")
-def cards_page(chat: Chat, tap: Tap) -> None:
-    table = chat.journal.cards
-    page = table.where(_NOT_A_DRAFT, order="id DESC", limit=_PAGE, skip=tap.id)
-    lines = {card.id: chat.words(views.gist(card), texts.STATES.get(card.state)) for card in page}
-    _show_page(chat, tap, lines, table.count(_NOT_A_DRAFT), texts.CARDS, texts.NO_CARDS, "show")
+@button("cards")
+def cards_page(chat: Chat, skip: int) -> None:
+    cards, total = chat.journal.cards.page(skip, _PAGE)
+    if page := [chat.entry(card.id) for card in cards]:
+        lines = [chat.words(views.gist(card), texts.STATES.get(card.state)) for card in cards]
+        _show_page(chat, texts.CARDS, page, lines, skip, total, cards_page, show_card_or_entry)
+    else:
+        chat.say(texts.NO_CARDS)
 
 
 def _show_page(
-    chat: Chat, tap: Tap, lines: dict[int, str], total: int, heading: Text, empty: Text, opens: str
+    chat: Chat,
+    heading: Text,
+    page: list[Entry],
+    lines: list[str],
+    skip: int,
+    total: int,
+    turns: Action[[int]],
+    opens: Action[[Entry]],
 ) -> None:
-    if not lines:
-        chat.say(empty)
-        return
-    skipped, last = tap.id, tap.id + len(lines)
+    last = skip + len(page)
     turning = [
-        chat.button(texts.NEWER, tap.action, max(0, skipped - _PAGE)) if skipped else None,
-        chat.button(texts.OLDER, tap.action, last) if last < total else None,
+        turns.button(chat, texts.NEWER, max(0, skip - _PAGE)) if skip else None,
+        turns.button(chat, texts.OLDER, last) if last < total else None,
     ]
-    chat.say(
-        heading(first=skipped + 1, last=last, n=total),
-        *(f"#{id} · {line}" for id, line in lines.items()),
-        buttons=[*number_buttons(chat, opens, list(lines)), turning],
-        about=lines,
-        replaces=tap.message_id,
+    chat.replace(
+        heading(first=skip + 1, last=last, n=total),
+        *(f"#{entry.id} · {line}" for entry, line in zip(page, lines, strict=True)),
+        buttons=[*number_buttons(chat, opens, page), turning],
     )
 
 
-@routes.button("show")
-def open_either(chat: Chat, tap: Tap) -> None:
-    if card := chat.journal.cards.get(tap.id):
+@button("show")
+def show_card_or_entry(chat: Chat, entry: Entry) -> None:
+    if card := chat.journal.cards.get(entry.id):
         show_card(chat, card)
     else:
-        open_entry(chat, tap)
+        show_entry(chat, entry)
 
 
-@routes.button("entry")
-def open_entry(chat: Chat, tap: Tap) -> None:
-    show_entry(chat, chat.entry(tap.id))
-
-
+@button("entry")
 def show_entry(chat: Chat, entry: Entry) -> None:
-    journal = chat.journal
-    card = journal.cards.get(entry.id)
+    journal, card = chat.journal, chat.journal.cards.get(entry.id)
     heading = chat.words(
         texts.ENTRY_HEADING(id=entry.id, day=entry.written_at.date()),
         texts.FORWARDED(origin=entry.origin) if entry.origin else None,
@@ -111,98 +102,80 @@ def show_entry(chat: Chat, entry: Entry) -> None:
         texts.STATES.get(entry.source),
     )
     reviewable = entry.status != "open" and not (card and card.state != "draft")
-    revised = journal.revisions.first("entry_id = ? AND \"of\" != 'card'", entry.id)
+    revised = journal.revisions.history(entry, of_card=False, before=0, limit=1)
     is_due = entry.due_on <= journal.today if entry.due_on else entry.forecast is not None
-    unresolved = is_due and not entry.outcome
-    views.show_files(chat, entry)
+    outcomes = [resolve.button(chat, t, entry, o) for o, t in card_texts.OUTCOMES.items()]
+    others = [
+        show_card_or_entry.button(chat, texts.SHOW_CARD, entry) if card else None,
+        reopen.button(chat, texts.REOPEN, entry) if reviewable else None,
+        history.button(chat, texts.HISTORY, entry, "entry") if revised else None,
+        forget.ask_to_forget.button(chat, texts.FORGET, entry),
+    ]
+    views.show_files(chat, journal.attachments.where(entry_id=entry.id))
     chat.say(
         heading,
         views.body(chat, entry),
-        *(views.note_line(note, 4000) for note in journal.notes_on(entry.id)),
-        buttons=[
-            [
-                chat.button(label, "resolve", entry.id, outcome)
-                for outcome, label in card_texts.OUTCOMES.items()
-                if unresolved
-            ],
-            [
-                chat.button(texts.SHOW_CARD, "show", entry.id) if card else None,
-                chat.button(texts.REOPEN, "reopen", entry.id) if reviewable else None,
-                chat.button(texts.HISTORY, "history", entry.id, "entry") if revised else None,
-                chat.button(texts.FORGET, "ask to forget", entry.id),
-            ],
-        ],
+        *(views.note_line(note, 4000) for note in journal.notes.on(entry)),
+        buttons=[outcomes if is_due and not entry.outcome else [], others],
         headings=[heading],
         entry_id=entry.id,
     )
 
 
-def show_card(chat: Chat, card: Card, replaces: int | None = None) -> None:
+def show_card(chat: Chat, card: Card, in_place: bool = False) -> None:
     entry = chat.entry(card.id)
     heading = chat.words(
         card_texts.HEADING(id=card.id, day=entry.decided_on), texts.STATES.get(card.state)
     )
     others = [day for day in changes.occasions(chat.journal, card) if day != entry.decided_on]
     shelving = {"saved": card_texts.ARCHIVE, "archived": card_texts.UNARCHIVE}.get(card.state)
-    chat.say(
+    buttons = [
+        how_to_edit.button(chat, card_texts.EDIT, card),
+        history.button(chat, texts.HISTORY, entry, "card"),
+        shelve.button(chat, shelving, card, card.state) if shelving else None,
+        show_entry.button(chat, texts.SHOW_ENTRY, entry),
+    ]
+    (chat.replace if in_place else chat.say)(
         heading,
         *views.card_lines(card),
         views.taps_line(chat, entry, card),
         card_texts.EVIDENCE(days=chat.listed(*others)) if others else None,
-        buttons=[
-            [
-                chat.button(card_texts.EDIT, "how to edit", card.id),
-                chat.button(texts.HISTORY, "history", card.id, "card"),
-                chat.button(shelving, "shelve", card.id, card.state) if shelving else None,
-                chat.button(texts.SHOW_ENTRY, "entry", card.id),
-            ]
-        ],
+        buttons=[buttons],
         headings=[heading, *views.LABELS],
         entry_id=card.id,
-        replaces=replaces,
     )
 
 
-@routes.button("how to edit")
-def how_to_edit(chat: Chat, tap: Tap) -> None:
-    chat.say(card_texts.HOW_TO_EDIT(id=tap.id), entry_id=chat.card(tap.id).id)
+@button("how to edit")
+def how_to_edit(chat: Chat, card: Card) -> None:
+    chat.say(card_texts.HOW_TO_EDIT(id=card.id), entry_id=card.id)
 
 
-@routes.button("shelve")
-def shelve(chat: Chat, tap: Tap) -> None:
-    card = chat.card(tap.id)
-    if card.state != tap.value or card.state not in ("saved", "archived"):
+@button("shelve")
+def shelve(chat: Chat, card: Card, state_shown: str) -> None:
+    if card.state != state_shown or card.state not in ("saved", "archived"):
         raise StaleButton
-    changes.change(chat.journal, card, state="archived" if card.state == "saved" else "saved")
-    show_card(chat, card, replaces=tap.message_id)
+    chat.journal.revise_card(card, state="archived" if card.state == "saved" else "saved")
+    show_card(chat, card, in_place=True)
 
 
-@routes.button("reopen")
-def reopen(chat: Chat, tap: Tap) -> None:
-    card = chat.journal.cards.get(tap.id)
-    if card and card.state != "draft":
+@button("reopen")
+def reopen(chat: Chat, entry: Entry) -> None:
+    if (card := chat.journal.cards.get(entry.id)) and card.state != "draft":
         raise StaleButton
-    entries.reopen(chat.journal, chat.entry(tap.id))
-    chat.say(texts.REOPENED, entry_id=tap.id)
+    entries.reopen(chat.journal, entry)
+    chat.say(texts.REOPENED, entry_id=entry.id)
 
 
-@routes.button("resolve")
-def resolve(chat: Chat, tap: Tap) -> None:
-    if tap.value not in card_texts.OUTCOMES:
-        raise StaleButton
-    show_entry(chat, chat.journal.entries.update(chat.entry(tap.id), outcome=tap.value))
+@button("resolve")
+def resolve(chat: Chat, entry: Entry, outcome: Outcome) -> None:
+    show_entry(chat, chat.journal.entries.update(entry, outcome=outcome))
 
 
-@routes.button("history")
-def history(chat: Chat, tap: Tap) -> None:
-    """The latest few versions, and a button for those before. The value is `card` or `entry`."""
-    subject, _, before = tap.value.partition(" ")
-    versions = chat.journal.revisions.where(
-        "entry_id = ? AND (\"of\" = 'card') = ? AND (NOT ? OR id < CAST(? AS INTEGER))",
-        *(chat.entry(tap.id).id, subject == "card", bool(before), before),
-        order="id DESC",
-        limit=_VERSIONS_SHOWN + 1,
-    )
+@button("history")
+def history(chat: Chat, entry: Entry, of: Literal["entry", "card"], before: int = 0) -> None:
+    """The latest few versions, and a button for those before."""
+    versions = chat.journal.revisions.history(entry, of == "card", before, _VERSIONS_SHOWN + 1)
     if not versions:
         chat.say(texts.NO_HISTORY)
     shown = versions[:_VERSIONS_SHOWN]
@@ -210,17 +183,16 @@ def history(chat: Chat, tap: Tap) -> None:
         buttons, lines = [], list[Line]([version.content.get("text")])
         if version.of == "card":
             lines = views.card_lines(Card.model_validate(version.content))
-            buttons.append(chat.button(texts.RESTORE, "restore", version.id))
+            buttons.append(restore.button(chat, texts.RESTORE, version))
         if version is shown[-1] and len(versions) > len(shown):
-            buttons.append(chat.button(texts.OLDER, "history", tap.id, f"{subject} {version.id}"))
+            buttons.append(history.button(chat, texts.OLDER, entry, of, version.id))
         until = texts.UNTIL(day=version.at.astimezone(chat.journal.zone).date())
-        chat.say(until, *lines, buttons=[buttons], headings=views.LABELS, about=[tap.id])
+        chat.say(until, *lines, buttons=[buttons], headings=views.LABELS)
 
 
-@routes.button("restore")
-def restore(chat: Chat, tap: Tap) -> None:
-    revision = chat.journal.revisions.get(tap.id)
-    if not revision or revision.of != "card":
+@button("restore")
+def restore(chat: Chat, revision: Revision) -> None:
+    if revision.of != "card":
         raise StaleButton
     card = chat.card(revision.entry_id)
     changes.restore(chat.journal, card, revision)

@@ -1,37 +1,41 @@
 """/stats, /patterns and /report."""
 
-from journal_bot.chat.commands.browse import number_buttons
-from journal_bot.chat.routes import Finish, Routes, Work
+from journal_bot.chat.commands import browse
+from journal_bot.chat.routes import command, job
 from journal_bot.chat.turn import Chat
 from journal_bot.chat.uploads import fitted, hand_over
+from journal_bot.chat.work import Finish, Work
 from journal_bot.insights import render, sentences
 from journal_bot.insights.stats import stats, tag_named
 from journal_bot.store import outgoing
+from journal_bot.store.models import Query
 from journal_bot.texts import insights as texts
 
-routes = Routes()
 _LANE = "insights"
 
 
-@routes.command("stats")
+@command("stats")
 def show_stats(chat: Chat, argument: str) -> None:
     numbers = stats(chat.journal, tag_named(argument))
     summary = sentences.of_stats(chat.journal, numbers)
-    chat.say(summary.text, headings=summary.headings, about=summary.about)
-    if numbers.calibration.is_telling and chat.channel != "terminal":
-        chat.later("chart", _LANE, summary.about, tag=numbers.tag)
+    chat.say(summary.text, headings=summary.headings)
+    if numbers.calibration.is_telling and chat.channel.pictures:
+        asked = Query(text=numbers.tag or "", at=chat.journal.now)
+        draw_chart.later(chat, chat.journal.queries.add(asked).id)
 
 
-@routes.job("chart")
-async def draw_chart(work: Work) -> Finish:
-    tag = work.job.payload["tag"]
+@job("chart", _LANE)
+async def draw_chart(work: Work, query: int) -> Finish | None:
+    if not (asked := work.journal.queries.get(query)):
+        return None
+    tag = asked.text or None
     path = outgoing(work.store.settings) / f"calibration-{work.job.id}.png"
     async with work.typing():
         await render.make("chart", work.journal, path, tag)
 
     def finish(chat: Chat) -> None:
         if not path.exists():  # anyone's forgetting clears the folder
-            chat.later("chart", _LANE, work.job.about, tag=tag)
+            draw_chart.later(chat, query)
             return
         chat.say(
             tag and f"#{tag}",
@@ -39,25 +43,25 @@ async def draw_chart(work: Work) -> Finish:
             file=path.relative_to(work.data_dir).as_posix(),
             file_kind="photo",
             temporary_file=True,
-            about=work.job.about,
         )
 
     return finish
 
 
-@routes.command("patterns")
+@command("patterns")
 def show_patterns(chat: Chat, _: str) -> None:
     summary = sentences.of_habits(chat.journal)
-    buttons = number_buttons(chat, "show", summary.lesson_ids)
-    chat.say(summary.text, headings=summary.headings, about=summary.about, buttons=buttons)
+    lessons = [chat.entry(id) for id in summary.lesson_ids]
+    buttons = browse.number_buttons(chat, browse.show_card_or_entry, lessons)
+    chat.say(summary.text, headings=summary.headings, buttons=buttons)
 
 
-@routes.command("report")
+@command("report")
 def ask_for_report(chat: Chat, _: str) -> None:
-    chat.later("report", _LANE)
+    write_report.later(chat)
 
 
-@routes.job("report")
+@job("report", _LANE)
 async def write_report(work: Work) -> Finish:
     page = outgoing(work.store.settings) / f"journal-{work.journal.today}-{work.job.id}.html"
     async with work.typing():
@@ -70,6 +74,6 @@ async def write_report(work: Work) -> Finish:
         elif path.exists():
             hand_over(chat, path, texts.REPORT_READY)
         else:
-            chat.later("report", _LANE)  # again, without what was forgotten meanwhile
+            write_report.later(chat)  # again, without what was forgotten meanwhile
 
     return finish

@@ -2,19 +2,16 @@
 
 from datetime import timedelta
 
-from journal_bot.chat.routes import Routes
-from journal_bot.chat.turn import Chat, StaleButton, Tap
+from journal_bot.chat.routes import button, command
+from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.journal import access
 from journal_bot.store import OWNER
 from journal_bot.store.models import User
 from journal_bot.texts import general as texts
 from journal_bot.words import clip
 
-routes = Routes()
-_MOST_BUTTONS = 90  # Telegram refuses a keyboard of more than a hundred
 
-
-@routes.command("invite")
+@command("invite")
 def invite(chat: Chat, _: str) -> None:
     if chat.journal.user.id != OWNER:
         chat.say(texts.OWNER_ONLY)
@@ -26,7 +23,7 @@ def invite(chat: Chat, _: str) -> None:
         chat.say(texts.INVITATION(hours=hours, link=link))
 
 
-@routes.command("people")
+@command("people")
 def people(chat: Chat, name: str) -> None:
     if chat.journal.user.id != OWNER:
         chat.say(texts.OWNER_ONLY)
@@ -40,15 +37,15 @@ def people(chat: Chat, name: str) -> None:
         texts.PEOPLE if others else texts.NOBODY_ELSE,
         *map(_name, others),
         buttons=[
-            [chat.button(texts.REMOVE(name=_name(user)), "remove", user.id)]
-            for user in others[:_MOST_BUTTONS]
+            [remove.button(chat, texts.REMOVE(name=_name(user)), user.id)]
+            for user in others[: chat.channel.most_buttons]
         ],
     )
 
 
-@routes.button("remove")
-def remove(chat: Chat, tap: Tap) -> None:
-    user = chat.store.users.get(tap.id)
+@button("remove")
+def remove(chat: Chat, user_id: int) -> None:
+    user = chat.store.users.get(user_id)
     if chat.journal.user.id != OWNER or not user or user.id == OWNER:
         raise StaleButton
     chat.store.users.update(user, invited=False)

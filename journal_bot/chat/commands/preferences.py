@@ -2,21 +2,25 @@
 
 import zoneinfo
 from datetime import date, timedelta
+from typing import Literal
 
 from journal_bot import capture
-from journal_bot.chat.routes import Routes
-from journal_bot.chat.turn import Chat, StaleButton, Tap
+from journal_bot.chat.routes import button, command
+from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.clock import WeeklyTime
 from journal_bot.journal import zones
 from journal_bot.llm import usage_this_month
 from journal_bot.store import Journal
+from journal_bot.store.models import Language
 from journal_bot.texts import WEEKDAYS, Text
 from journal_bot.texts import general as texts
 
-routes = Routes()
 _CITY_AWAITED_FOR = timedelta(minutes=10)
-_LANGUAGE_NAMES = {"en": "en", "english": "en", "英文": "en", "英语": "en", "auto": "auto"}
-_LANGUAGE_NAMES |= {"zh": "zh", "chinese": "zh", "中文": "zh", "自动": "auto"}
+_LANGUAGE_NAMES: dict[str, Language | Literal["auto"]] = {
+    **dict.fromkeys(("en", "english", "英文", "英语"), "en"),
+    **dict.fromkeys(("zh", "chinese", "中文"), "zh"),
+    **dict.fromkeys(("auto", "自动"), "auto"),
+}
 
 
 def weekly(journal: Journal) -> Text:
@@ -28,7 +32,7 @@ def next_review_day(journal: Journal) -> date:
     return journal.review_time.next(journal.now, journal.zone).date()
 
 
-@routes.command("settings")
+@command("settings")
 def show(chat: Chat, _: str) -> None:
     journal, settings = chat.journal, chat.journal.settings
     calls, tokens = usage_this_month(journal)
@@ -48,12 +52,12 @@ def show(chat: Chat, _: str) -> None:
         if settings.model
         else texts.NO_MODEL,
         buttons=[
-            [chat.button(name, "language", 0, code) for code, name in texts.LANGUAGES.items()]
+            [choose_language.button(chat, name, code) for code, name in texts.LANGUAGES.items()]
         ],
     )
 
 
-@routes.command("time")
+@command("time")
 def set_time(chat: Chat, when: str) -> None:
     try:
         chat.journal.update_user(review_at=str(WeeklyTime.parse(when)))
@@ -63,22 +67,22 @@ def set_time(chat: Chat, when: str) -> None:
         chat.say(texts.TIME_SET(when=weekly(chat.journal), zone=chat.journal.zone))
 
 
-@routes.command("zone")
+@command("zone")
 def set_zone(chat: Chat, place: str) -> None:
     found = zones.zones_for(place[:100])
     if not place:
-        ask_for_city(chat, Tap("city"))
+        ask_for_city(chat)
     elif len(found) == 1:
-        choose_zone(chat, Tap("zone", value=found[0]))
+        choose_zone(chat, found[0])
     elif found:
-        choices = [[chat.button(zone, "zone", 0, zone)] for zone in found]
+        choices = [[choose_zone.button(chat, zone, zone)] for zone in found]
         chat.say(texts.WHICH_ZONE, buttons=choices)
     else:
         chat.say(texts.ZONE_UNKNOWN(place=place[:100]))
 
 
-@routes.button("city")
-def ask_for_city(chat: Chat, _: Tap) -> None:
+@button("city")
+def ask_for_city(chat: Chat) -> None:
     chat.journal.update_user(city_asked_at=chat.journal.now)
     chat.say(texts.WHICH_CITY)
 
@@ -98,56 +102,53 @@ def took_city(chat: Chat, text: str) -> bool:
     return True
 
 
-@routes.button("zone")
-def choose_zone(chat: Chat, tap: Tap) -> None:
-    if tap.value not in zoneinfo.available_timezones():
+@button("zone")
+def choose_zone(chat: Chat, zone: str) -> None:
+    if zone not in zoneinfo.available_timezones():
         raise StaleButton
     journal = chat.journal
-    journal.update_user(zone=tap.value)
-    chat.say(texts.ZONE_SET(zone=tap.value, time=f"{journal.now.astimezone(journal.zone):%H:%M}"))
+    journal.update_user(zone=zone)
+    chat.say(texts.ZONE_SET(zone=zone, time=f"{journal.now.astimezone(journal.zone):%H:%M}"))
 
 
-@routes.command("language")
+@command("language")
 def set_language(chat: Chat, name: str) -> None:
     if code := _LANGUAGE_NAMES.get(name.strip().lower()):
-        choose_language(chat, Tap("language", value=code))
+        choose_language(chat, code)
     else:
         show(chat, "")
 
 
-@routes.button("language")
-def choose_language(chat: Chat, tap: Tap) -> None:
-    if tap.value not in texts.LANGUAGES:
-        raise StaleButton
-    chat.journal.update_user(language=None if tap.value == "auto" else tap.value)
-    chat.say(texts.LANGUAGE_SET(language=texts.LANGUAGES[tap.value]))
+@button("language")
+def choose_language(chat: Chat, code: Language | Literal["auto"]) -> None:
+    chat.journal.update_user(language=None if code == "auto" else code)
+    chat.say(texts.LANGUAGE_SET(language=texts.LANGUAGES[code]))
 
 
-@routes.command("pause")
+@command("pause")
 def pause(chat: Chat, how_long: str) -> None:
     if until := capture.read_date(how_long, chat.journal.today):
         _pause_until(chat, until)
     else:
-        spans = [chat.button(texts.SPANS[days], "pause", days) for days in (7, 14, 30)]
+        spans = [pause_for.button(chat, texts.SPANS[days], days) for days in (7, 14, 30)]
         chat.say(texts.PAUSE_HOW_LONG, buttons=[spans])
 
 
-@routes.button("pause")
-def pause_for(chat: Chat, tap: Tap) -> None:
-    if tap.id not in texts.SPANS:
+@button("pause")
+def pause_for(chat: Chat, days: int) -> None:
+    if days not in texts.SPANS:
         raise StaleButton
-    _pause_until(chat, chat.journal.today + timedelta(days=tap.id))
+    _pause_until(chat, chat.journal.today + timedelta(days=days))
 
 
 def _pause_until(chat: Chat, day: date) -> None:
     chat.journal.update_user(paused_until=day)
     # Time away does not count toward the three weeks after which an entry is parked.
-    for entry in chat.journal.entries.where("status = 'open' AND offered_on IS NOT NULL"):
-        chat.journal.entries.update(entry, offered_on=None)
+    chat.journal.entries.clear_offers()
     chat.say(texts.PAUSED(day=day))
 
 
-@routes.command("resume")
+@command("resume")
 def resume(chat: Chat, _: str) -> None:
     chat.journal.update_user(paused_until=None)
     chat.say(texts.RESUMED)

@@ -3,36 +3,37 @@
 from datetime import timedelta
 
 from journal_bot import capture
-from journal_bot.cards import cues
+from journal_bot.capture import cues
 from journal_bot.chat import views
 from journal_bot.chat.acknowledgement import understood
-from journal_bot.chat.commands.browse import number_buttons
-from journal_bot.chat.messages import Button
-from journal_bot.chat.routes import Finish, Routes, Work
-from journal_bot.chat.turn import Chat, Line, StaleButton, Tap
+from journal_bot.chat.commands import browse
+from journal_bot.chat.commands.undo import undo
+from journal_bot.chat.routes import button, command, job
+from journal_bot.chat.turn import Chat, Line
+from journal_bot.chat.work import Finish, Work
 from journal_bot.journal import entries
 from journal_bot.llm import may_use_model
 from journal_bot.recall.reminders import fitting, is_cooling_down
 from journal_bot.recall.search import Found, Hit
 from journal_bot.store import Journal
+from journal_bot.store.messages import Button
 from journal_bot.store.models import Card, Entry, Query, Reminder
 from journal_bot.texts import recorder as texts
 from journal_bot.words import is_question
 
-routes = Routes()
 _QUERIES_KEPT_FOR = timedelta(days=7)
 
 
 def look_for_reminder(chat: Chat, entry: Entry) -> None:
     if entry.text:
-        chat.later("remind", "remind", [entry.id], entry=entry.id)
+        remind.later(chat, entry.id)
 
 
-@routes.job("remind")
-async def remind(work: Work) -> Finish | None:
+@job("remind", lane="remind")
+async def remind(work: Work, entry_id: int) -> Finish | None:
     await work.lull()
-    entry = work.journal.entries.get(work.job.payload["entry"])
-    if not entry or not work.journal.entries.first("id != ?", entry.id):
+    entry = work.journal.entries.get(entry_id)
+    if not entry or work.journal.entries.first() == work.journal.entries.last():
         return None
     found = await work.recall.find(work.journal, entry.text, exclude=entry.id)
     hit = await work.recall.reminder(work.journal, entry.text, found)
@@ -44,7 +45,7 @@ async def remind(work: Work) -> Finish | None:
         if earlier := _entry_it_reports_on(journal, entry, found):
             journal.entries.update(entry, result_of=earlier.id)
         card = journal.cards.get(hit.entry_id) if hit else None
-        already_shown = journal.reminders.first("entry_id = ?", entry.id)
+        already_shown = journal.reminders.first(entry_id=entry.id)
         if (
             hit
             and card
@@ -78,10 +79,10 @@ def _show_reminder(chat: Chat, entry: Entry, card: Card, hit: Hit) -> None:
     )
     chat.journal.reminders.add(shown)
     votes = [
-        chat.button(texts.HELPFUL, "vote", shown.id, "yes"),
-        chat.button(texts.NOT_RELEVANT, "vote", shown.id, "no"),
+        vote.button(chat, texts.HELPFUL, shown, True),
+        vote.button(chat, texts.NOT_RELEVANT, shown, False),
     ]
-    chat.say(*_reminder_lines(chat, card), buttons=[votes], about=[card.id], entry_id=entry.id)
+    chat.say(*_reminder_lines(chat, card), buttons=[votes], entry_id=entry.id)
 
 
 def _reminder_lines(chat: Chat, card: Card) -> list[Line]:
@@ -90,39 +91,34 @@ def _reminder_lines(chat: Chat, card: Card) -> list[Line]:
     return [resembles, *views.lesson_lines(chat, card)]
 
 
-@routes.button("vote")
-def vote(chat: Chat, tap: Tap) -> None:
-    reminder = chat.journal.reminders.get(tap.id)
-    if not reminder:
-        raise StaleButton
-    chat.journal.reminders.update(reminder, helpful=tap.value == "yes")
-    chat.say(
-        *_reminder_lines(chat, chat.card(reminder.card_id)) if tap.message_id else (),
+@button("vote")
+def vote(chat: Chat, reminder: Reminder, helpful: bool) -> None:
+    chat.journal.reminders.update(reminder, helpful=helpful)
+    chat.replace(
+        *_reminder_lines(chat, chat.card(reminder.card_id)) if chat.tapped else (),
         texts.VOTED_HELPFUL if reminder.helpful else texts.VOTED_NOT_RELEVANT,
-        about=[reminder.card_id],
-        replaces=tap.message_id,
     )
 
 
-@routes.command("recall")
+@command("recall")
 def recall_command(chat: Chat, query: str) -> None:
     journal = chat.journal
     if not query:
         chat.say(texts.RECALL_WHAT)
         return
-    journal.queries.delete("at < ?", journal.now - _QUERIES_KEPT_FOR)
-    chat.later("recall", "recall", query=journal.queries.add(Query(text=query, at=journal.now)).id)
+    journal.queries.delete_before(journal.now - _QUERIES_KEPT_FOR)
+    recall.later(chat, query=journal.queries.add(Query(text=query, at=journal.now)).id)
 
 
 def answer_question(chat: Chat, entry: Entry) -> None:
     """A question to the journal that came as plain text."""
-    chat.later("recall", "recall", [entry.id], entry=entry.id)
+    recall.later(chat, entry=entry.id)
 
 
-@routes.job("recall")
-async def recall(work: Work) -> Finish | None:
-    journal, payload = work.journal, work.job.payload
-    asked = journal.queries.get(payload.get("query")) or journal.entries.get(payload.get("entry"))
+@job("recall", lane="recall")
+async def recall(work: Work, query: int | None = None, entry: int | None = None) -> Finish | None:
+    journal = work.journal
+    asked = journal.queries.get(query) or journal.entries.get(entry)
     if not asked:
         return None
     asks_journal = capture.asks_journal(asked.text)
@@ -136,9 +132,9 @@ async def recall(work: Work) -> Finish | None:
     def finish(chat: Chat) -> None:
         offer = None
         if isinstance(asked, Entry):
-            offer = chat.button(texts.IT_IS_A_DECISION, "reopen", asked.id)
+            offer = browse.reopen.button(chat, texts.IT_IS_A_DECISION, asked)
         elif not asks_journal and _could_be_a_plan(asked.text):
-            offer = chat.button(texts.RECORD_PLAN, "record plan", asked.id)
+            offer = record_plan.button(chat, texts.RECORD_PLAN, asked)
         opening = texts.NO_CARD_ANSWERS if answer == "" else answer
         closing = None if found.by_meaning else texts.BY_KEYWORD
         # An answer may draw on any of the cards, so it goes if one has been forgotten meanwhile.
@@ -160,21 +156,17 @@ def _show_results(
     closing: Line = None,
     offer: Button | None = None,
 ) -> None:
-    text, headings, ids = views.results(chat, hits)
+    text, headings, found = views.results(chat, hits)
     chat.say(
         chat.words(opening, text, closing, between="\n\n"),
-        buttons=[*number_buttons(chat, "show", ids), [offer]],
+        buttons=[*browse.number_buttons(chat, browse.show_card_or_entry, found), [offer]],
         headings=headings,
-        about=ids,
     )
 
 
-@routes.button("record plan")
-def record_plan(chat: Chat, tap: Tap) -> None:
-    query = chat.journal.queries.get(tap.id)
-    if not query:
-        raise StaleButton
-    chat.journal.queries.delete("id = ?", query.id)
+@button("record plan")
+def record_plan(chat: Chat, query: Query) -> None:
+    chat.journal.queries.delete(id=query.id)
     entry = entries.record(chat.journal, query.text, query.at)
-    undo = chat.button(texts.UNDO, "undo", entry.id)
-    chat.say(understood(chat.journal, entry, texts.NOTED), buttons=[[undo]], entry_id=entry.id)
+    back = undo.button(chat, texts.UNDO, entry)
+    chat.say(understood(chat.journal, entry, texts.NOTED), buttons=[[back]], entry_id=entry.id)

@@ -1,18 +1,6 @@
 """The reviewer: it replays the week, asks, and drafts a card for each decision.
 
-`flow` moves a review from step to step. `typed` passes what the user types to `answers`, `edits`
-or `strays`. `choices`, `drafts` and `upkeep` take what they tap. `due` asks between reviews.
+`flow` is the whole conversation. Its stages are `opening`, `questions` (with `detours`, the ways
+to leave an entry), `draft` (with `edits`), `repeats` and `closing`. `due` asks between reviews,
+and `strays` keeps what fits no stage. The state is a `journal.sitting.Sitting`.
 """
-
-from journal_bot.chat.review import answers, choices, drafts, due, edits, flow, strays, upkeep
-
-routes = (
-    answers.routes
-    | choices.routes
-    | drafts.routes
-    | due.routes
-    | edits.routes
-    | flow.routes
-    | strays.routes
-    | upkeep.routes
-)

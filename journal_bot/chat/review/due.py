@@ -1,44 +1,43 @@
 """Between reviews: asking whether an expectation came true, and listing what is waiting."""
 
-from journal_bot.cards.story import tell
 from journal_bot.chat import views
-from journal_bot.chat.commands.browse import number_buttons
-from journal_bot.chat.messages import Button
-from journal_bot.chat.review import flow, screens
-from journal_bot.chat.routes import Routes
-from journal_bot.chat.turn import Chat, Line, StaleButton, Tap
+from journal_bot.chat.commands import browse
+from journal_bot.chat.review import detours
+from journal_bot.chat.review.restatement import you_wrote
+from journal_bot.chat.routes import button, command
+from journal_bot.chat.turn import Chat, Line, StaleButton
 from journal_bot.journal import entries, schedule
-from journal_bot.store.models import Entry
+from journal_bot.journal.sitting import Sitting
+from journal_bot.journal.story import tell
+from journal_bot.store.messages import Button
+from journal_bot.store.models import Entry, Outcome
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import review as texts
 from journal_bot.words import clip, percent
 
-routes = Routes()
 _LISTED = 8
 
 
-def prompt(chat: Chat, due: list[Entry], replaces: int | None = None) -> None:
+def prompt(chat: Chat, due: list[Entry]) -> None:
     """One message, however many fell due."""
     several = len(due) > 1
     blocks = [_as_written(chat, entry, numbered=several) for entry in due]
     rows = [_answer_buttons(chat, entry, f"#{entry.id} " if several else "") for entry in due]
     question = texts.FELL_DUE(n=len(due)) if several else texts.DID_IT_COME_TRUE
-    chat.say(
+    chat.replace(
         chat.words(*blocks, question, between="\n\n"),
-        buttons=[*rows, [chat.button(texts.REVIEW_NOW, "review now", due[0].id)]],
-        about=[entry.id for entry in due],
+        buttons=[*rows, [review_now.button(chat, texts.REVIEW_NOW, due[0])]],
         entry_id=None if several else due[0].id,
-        replaces=replaces,
     )
 
 
 def _as_written(chat: Chat, entry: Entry, numbered: bool) -> str:
     quoted = clip(views.body(chat, entry), 300)
     # The expectation may have come in a review, or lie beyond what is quoted.
-    expected = tell(entry.text, chat.journal.notes_on(entry.id))["expected"]
+    expected = tell(entry.text, chat.journal.notes.on(entry))["expected"]
     is_shown = not expected or expected == tell(quoted)["expected"]
     return chat.words(
-        chat.words(numbered and f"#{entry.id}", screens.you_wrote(chat, entry)),
+        chat.words(numbered and f"#{entry.id}", you_wrote(chat, entry)),
         texts.QUOTE(text=quoted),
         None if is_shown else texts.YOU_EXPECTED(text=clip(expected or "", 300)),
         between="\n",
@@ -46,82 +45,59 @@ def _as_written(chat: Chat, entry: Entry, numbered: bool) -> str:
 
 
 def _answer_buttons(chat: Chat, entry: Entry, prefix: str) -> list[Button]:
-    return [
-        *(
-            chat.button(prefix + chat.words(label), "came true", entry.id, outcome)
-            for outcome, label in texts.ANSWERS.items()
-        ),
-        chat.button(prefix + chat.words(texts.LATER), "later", entry.id),
+    answers = [
+        came_true.button(chat, prefix + chat.words(label), entry, outcome)
+        for outcome, label in texts.ANSWERS.items()
     ]
+    return [*answers, detours.ask_when.button(chat, prefix + chat.words(texts.LATER), entry)]
 
 
-@routes.button("came true")
-def came_true(chat: Chat, tap: Tap) -> None:
-    journal, entry = chat.journal, chat.entry(tap.id)
-    if tap.value not in texts.ANSWERS:
-        raise StaleButton
-    journal.entries.update(entry, outcome=tap.value)
-    noted = texts.OUTCOME_NOTED(
-        title=views.title(chat, entry), outcome=card_texts.OUTCOME_WAS[tap.value]
-    )
-    if others := _still_unanswered(chat):
+@button("came true")
+def came_true(chat: Chat, entry: Entry, outcome: Outcome) -> None:
+    journal = chat.journal
+    journal.entries.update(entry, outcome=outcome)
+    title = views.title(chat, entry)
+    noted = texts.OUTCOME_NOTED(title=title, outcome=card_texts.OUTCOME_WAS[outcome])
+    asked = journal.entries.due_without_outcome(journal.today, prompted=True)
+    if others := [other for other in asked if not entries.has_result(journal, other)]:
         chat.say(noted, entry_id=entry.id)
-        prompt(chat, others, replaces=tap.message_id)
+        prompt(chat, others[: schedule.SITTING])
     else:
-        now = chat.button(texts.REVIEW_NOW, "review now", entry.id)
-        buttons = [[now]] if entry.status == "open" else []
-        chat.say(noted, buttons=buttons, entry_id=entry.id, replaces=tap.message_id)
+        now = review_now.button(chat, texts.REVIEW_NOW, entry) if entry.status == "open" else None
+        chat.replace(noted, buttons=[[now]], entry_id=entry.id)
 
 
-def _still_unanswered(chat: Chat) -> list[Entry]:
-    asked = schedule.due_without_outcome(chat.journal, prompted=True)
-    return [entry for entry in asked if not entries.has_result(chat.journal, entry)][
-        : schedule.SITTING
-    ]
-
-
-@routes.button("review now")
-def review_now(chat: Chat, tap: Tap) -> None:
+@button("review now")
+def review_now(chat: Chat, first: Entry) -> None:
     journal = chat.journal
-    fell_due = journal.entries.where(
-        "status = 'open' AND (id = ? OR (prompted AND coalesce(revisit_on, '') <= ?))",
-        *(tap.id, journal.today),
-        order=f"id != {chat.entry(tap.id).id}, id DESC",
-        limit=schedule.SITTING,
-    )
-    if not fell_due:
+    if not (fell_due := journal.entries.prompted(journal.today, first, schedule.SITTING)):
         raise StaleButton
-    flow.begin(chat, fell_due, announce=False)
+    Sitting(journal).begin(fell_due)
 
 
-@routes.command("open")
-def list_open(chat: Chat, _: str) -> None:
-    journal = chat.journal
-    ready, later = schedule.ready(journal, _LISTED), schedule.not_yet_due(journal, _LISTED)
-    unscored = journal.entries.where(
-        "status IN ('done', 'parked') AND forecast IS NOT NULL AND outcome IS NULL",
-        order="id DESC",
-        limit=_LISTED // 2,
-    )
+@command("open")
+def list_open(chat: Chat, _: str = "") -> None:
+    table, today = chat.journal.entries, chat.journal.today
+    ready, later = table.ready(today, _LISTED), table.not_yet_due(today, _LISTED)
+    unscored = table.unscored(_LISTED // 2)
     headings = [chat.words(text) for text in (texts.READY, texts.AWAITING, texts.UNSCORED)]
     lines: list[Line] = []
     for heading, listed in zip(headings, (ready, later, unscored), strict=True):
         if listed:
             lines += ["" if lines else None, heading, *(_line(chat, entry) for entry in listed)]
-    more = journal.entries.count("status = 'open'") - len(ready) - len(later)
+    more = table.count(status="open") - len(ready) - len(later)
     chat.say(
         *lines or [texts.NOTHING_OPEN],
         texts.AND_MORE(n=more) if more else None,
-        buttons=number_buttons(chat, "entry", [entry.id for entry in (*ready, *unscored)]),
+        buttons=browse.number_buttons(chat, browse.show_entry, [*ready, *unscored]),
         headings=headings,
-        about=[entry.id for entry in (*ready, *later, *unscored)],
     )
 
 
 def _line(chat: Chat, entry: Entry) -> str:
     return chat.words(
         f"#{entry.id}",
-        schedule.check_day(entry) or entry.written_at.date(),
+        entry.check_day or entry.written_at.date(),
         views.title(chat, entry),
         entry.confidence is not None and percent(entry.confidence),
     )

@@ -1,19 +1,19 @@
 """A message whose place is unclear. It is stored as an entry, and the user says what it was."""
 
-from journal_bot.cards import cues
+from journal_bot.capture import cues
 from journal_bot.chat import attachments, views
 from journal_bot.chat.acknowledgement import understood
 from journal_bot.chat.commands import recall
-from journal_bot.chat.messages import Incoming
-from journal_bot.chat.review import answers, flow
-from journal_bot.chat.routes import Routes
-from journal_bot.chat.turn import Chat, StaleButton, Tap
+from journal_bot.chat.commands.undo import undo
+from journal_bot.chat.review import questions
+from journal_bot.chat.routes import button
+from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.journal import entries
+from journal_bot.journal.sitting import Sitting
+from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Entry
 from journal_bot.texts import recorder
 from journal_bot.texts import review as texts
-
-routes = Routes()
 
 
 def keep(chat: Chat, message: Incoming, current: Entry | None) -> None:
@@ -24,41 +24,35 @@ def keep(chat: Chat, message: Incoming, current: Entry | None) -> None:
         return
     stray = entries.record(journal, message.text, message.at, origin=message.origin)
     attachments.keep(chat, message, stray)
-    last_asked = journal.notes.first("question IS NOT NULL", order="id DESC")
+    last_asked = journal.notes.last_asked()
     subject = current or journal.entries.get(last_asked.entry_id if last_asked else None)
     if not subject:
-        confirm_entry(chat, Tap("new entry", stray.id))
+        confirm_entry(chat, stray)
         return
     ways = [
-        chat.button(texts.AN_ANSWER, "an answer", stray.id, subject.id),
-        chat.button(texts.A_NEW_ENTRY, "new entry", stray.id),
+        it_was_an_answer.button(chat, texts.AN_ANSWER, stray, subject),
+        confirm_entry.button(chat, texts.A_NEW_ENTRY, stray),
     ]
-    question = texts.ANSWER_OR_ENTRY(title=views.title(chat, subject))
-    chat.say(question, buttons=[ways], about=[subject.id, stray.id])
+    chat.say(texts.ANSWER_OR_ENTRY(title=views.title(chat, subject)), buttons=[ways])
 
 
-@routes.button("new entry")
-def confirm_entry(chat: Chat, tap: Tap) -> None:
-    entry = chat.entry(tap.id)
-    chat.say(
-        understood(chat.journal, entry, recorder.NOTED),
-        buttons=[[chat.button(recorder.UNDO, "undo", entry.id)]],
-        entry_id=entry.id,
-        replaces=tap.message_id,
-    )
+@button("new entry")
+def confirm_entry(chat: Chat, entry: Entry) -> None:
+    back = undo.button(chat, recorder.UNDO, entry)
+    noted = understood(chat.journal, entry, recorder.NOTED)
+    chat.replace(noted, buttons=[[back]], entry_id=entry.id)
     recall.look_for_reminder(chat, entry)
 
 
-@routes.button("an answer")
-def it_was_an_answer(chat: Chat, tap: Tap) -> None:
-    journal, review, stray = chat.journal, flow.state(chat.journal), chat.entry(tap.id)
-    entry = chat.entry(int(tap.value) if tap.value.isdecimal() else None)
+@button("an answer")
+def it_was_an_answer(chat: Chat, stray: Entry, entry: Entry) -> None:
+    journal = chat.journal
     if stray.id == entry.id or not entries.is_untouched(journal, stray):
         raise StaleButton
-    message = Incoming(bot=chat.bot, at=stray.written_at, text=stray.text)
-    asked = journal.notes.first("id = ? AND entry_id = ? AND text = ''", review.note_id, entry.id)
-    note = asked or entries.add_note(journal, entry, "", stray.written_at)
+    note = Sitting(journal).question
+    if not note or note.entry_id != entry.id or note.text:
+        note = entries.add_note(journal, entry, "", stray.written_at)
     entries.absorb(journal, stray, into=entry, note=note)
-    added = recorder.ADDED_TO(title=views.title(chat, entry))
-    chat.say(added, entry_id=entry.id, replaces=tap.message_id)
-    answers.take(chat, message, note)
+    chat.replace(recorder.ADDED_TO(title=views.title(chat, entry)), entry_id=entry.id)
+    chat.tapped = None
+    questions.answer(chat, Incoming(bot=chat.bot, at=stray.written_at, text=stray.text), note)

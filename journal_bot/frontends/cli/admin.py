@@ -20,7 +20,7 @@ def setup() -> None:
 @click.option("--retry", is_flag=True, help="First queue again the work that was set aside.")
 @click.pass_context
 def doctor(context: click.Context, retry: bool) -> None:
-    """Check that everything works, and say how to mend what does not."""
+    """Check that everything works, and say how to fix what does not."""
     from journal_bot.frontends.cli.doctor import examine
 
     context.exit(0 if examine(retry) else 1)

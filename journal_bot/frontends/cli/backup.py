@@ -62,6 +62,7 @@ def forget(id: str, yes: bool) -> None:
     ID is its number in `list`. With `all`, your whole journal is erased.
     """
     from journal_bot.chat.commands import forget as forgetting
+    from journal_bot.chat.frontend import Channel
     from journal_bot.chat.turn import Chat
     from journal_bot.forget import files, rows
     from journal_bot.forget.files import unfinished
@@ -73,7 +74,7 @@ def forget(id: str, yes: bool) -> None:
         raise JournalError(f"ID is an entry's number, as `list` shows it, or `all`; not {id!r}.")
     entry_id = None if everything else int(number)
     store = open_store()
-    chat = Chat(store, OWNER, "recorder", "terminal")
+    chat = Chat(store, OWNER, "recorder", Channel("terminal"))
     journal = chat.journal
     begun = [one.entry_id for one in unfinished(store.db).values() if one.user_id == OWNER]
     entry = journal.entries.get(entry_id)

@@ -33,8 +33,8 @@ class _Report:
         for found in _surviving(findings):
             self.problems += found.verdict == "PROBLEM"
             show(f"{found.verdict:<9}{topic:<12}{found.what}")
-            if found.mend:
-                show(f"{'→':>20} {found.mend}")
+            if found.fix:
+                show(f"{'→':>20} {found.fix}")
         return self.problems == before
 
 
@@ -45,7 +45,7 @@ def _surviving(findings: Iterable[Finding]) -> Iterator[Finding]:
         yield problem(str(error), "")
     except Exception as error:  # its message may hold a token or journal text
         reason = (isinstance(error, OSError) and error.strerror) or type(error).__name__
-        yield problem(f"The check failed: {reason}.", "Mend any other problem, and try again.")
+        yield problem(f"The check failed: {reason}.", "Fix any other problem, and try again.")
 
 
 def examine(retry: bool) -> bool:
@@ -55,8 +55,8 @@ def examine(retry: bool) -> bool:
         text = file.read()
         export_network_variables()
     except (OSError, UnicodeDecodeError):
-        mend = "Make it readable UTF-8 text, or run `journal-bot setup` for a new one."
-        report.add("Settings", [problem(f"Cannot read {settings_file()}.", mend)])
+        fix = "Make it readable UTF-8 text, or run `journal-bot setup` for a new one."
+        report.add("Settings", [problem(f"Cannot read {settings_file()}.", fix)])
         progress("Nothing else was checked: that file may say where the journal is.")
         return False
     settings, wrong = file.validate(file.values_in(text) | file.from_environment())
@@ -64,7 +64,7 @@ def examine(retry: bool) -> bool:
 
     # The default in place of a mistyped address would send a token or key to the wrong server.
     may_connect = not any(name.endswith(("_URL", "_PROXY")) for name in wrong)
-    skipped = [note("Not checked until the address above is mended.")]
+    skipped = [note("Not checked until the address above is fixed.")]
     report.add("Telegram", _telegram(settings) if may_connect else skipped)
     report.add("Model", _model(settings) if may_connect else skipped)
     report.add("Embedder", _embedder(settings) if may_connect else skipped)
@@ -86,8 +86,8 @@ def _settings(text: str, wrong: dict[str, str]) -> Iterator[Finding]:
     if not wrong:
         yield ok(str(path) if path.exists() else f"The environment and defaults; no {path}")
     for name, reason in wrong.items():
-        mend = "Mend or unset it in the environment." if name in environment else _SETUP
-        yield problem(f"{name}: {reason}.", mend)
+        fix = "Fix or unset it in the environment." if name in environment else _SETUP
+        yield problem(f"{name}: {reason}.", fix)
     if os.name == "posix" and path.exists() and path.stat().st_mode & 0o077:
         yield problem("Others may read the settings file.", f"chmod 600 {shlex.quote(str(path))}")
     for statement in parse_stream(io.StringIO(text)):
@@ -120,8 +120,8 @@ def _telegram(settings: Settings) -> Iterator[Finding]:
             elif username := probes.bot_username(settings, token.get_secret_value()):
                 yield ok(f"The {bot} is @{username}.")
             else:
-                mend = "Send /token to @BotFather, and give the token to `journal-bot setup`."
-                yield problem(f"Telegram rejected {token_setting(bot)}.", mend)
+                fix = "Send /token to @BotFather, and give the token to `journal-bot setup`."
+                yield problem(f"Telegram rejected {token_setting(bot)}.", fix)
         except probes.Unreachable as error:
             yield problem(str(error), "Check the network. `journal-bot setup` takes a proxy.")
             return
@@ -135,18 +135,16 @@ def _model(settings: Settings) -> Iterator[Finding]:
     for model in dict.fromkeys((settings.model, settings.fast_model or settings.model)):
         if trouble := probes.model_trouble(settings, model):
             name = "JOURNAL_MODEL" if model == settings.model else "JOURNAL_FAST_MODEL"
-            mend = f"Check the server, {name}, OPENAI_BASE_URL and OPENAI_API_KEY."
-            yield problem(f"{model} at {host}: {trouble}.", mend)
+            fix = f"Check the server, {name}, OPENAI_BASE_URL and OPENAI_API_KEY."
+            yield problem(f"{model} at {host}: {trouble}.", fix)
         else:
             yield ok(f"{model} at {host} answers.")
 
 
 def _embedder(settings: Settings) -> Iterator[Finding]:
     if not embedder.is_ready(settings):
-        mend = (
-            "`run`, `chat` and `recall` download it. If they cannot, set HF_ENDPOINT to a mirror."
-        )
-        yield note("Not downloaded yet, so search is by keyword only.", mend)
+        fix = "`run`, `chat` and `recall` download it. If they cannot, set HF_ENDPOINT to a mirror."
+        yield note("Not downloaded yet, so search is by keyword only.", fix)
         return
     try:
         embedder.load(settings).embed(["hello"])

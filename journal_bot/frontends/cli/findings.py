@@ -6,16 +6,16 @@ from typing import Literal, NamedTuple
 class Finding(NamedTuple):
     verdict: Literal["ok", "note", "PROBLEM"]
     what: str
-    mend: str = ""
+    fix: str = ""
 
 
 def ok(what: str) -> Finding:
     return Finding("ok", what)
 
 
-def note(what: str, mend: str = "") -> Finding:
-    return Finding("note", what, mend)
+def note(what: str, fix: str = "") -> Finding:
+    return Finding("note", what, fix)
 
 
-def problem(what: str, mend: str) -> Finding:
-    return Finding("PROBLEM", what, mend)
+def problem(what: str, fix: str) -> Finding:
+    return Finding("PROBLEM", what, fix)

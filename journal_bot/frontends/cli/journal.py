@@ -56,12 +56,11 @@ def _moment(iso: str) -> datetime:
 def list_entries(as_json: bool) -> None:
     """Print every entry, oldest first."""
     from journal_bot.journal import entries
-    from journal_bot.store import OLDEST_FIRST
     from journal_bot.words import clip
 
     journal = open_store().journal()
-    cards = {card.id: card for card in journal.cards.each("state != 'draft'")}
-    everything = journal.entries.each(order=OLDEST_FIRST)
+    cards = {card.id: card for card in journal.cards.approved()}
+    everything = journal.entries.oldest_first()
     if as_json:
         show_json([entries.as_json(entry, cards.get(entry.id)) for entry in everything])
         return

@@ -32,8 +32,8 @@ def database(settings: Settings) -> Iterator[Finding]:
     path = settings.data_dir / DATABASE_FILE
     nearest = next(place for place in (path.parent, *path.parents) if os.path.lexists(place))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        mend = "Mend its permissions, or choose another with JOURNAL_DATA_DIR."
-        yield problem(f"Cannot write to the data directory {settings.data_dir}.", mend)
+        fix = "Fix its permissions, or choose another with JOURNAL_DATA_DIR."
+        yield problem(f"Cannot write to the data directory {settings.data_dir}.", fix)
     elif not (path.exists() and path.stat().st_size):
         if latest_backup(settings):
             yield problem(f"{path} is gone or empty, but it has backups.", _RESTORE)
@@ -66,8 +66,8 @@ def index(store: Store) -> Iterator[Finding]:
         for (user_id,) in writers:
             search.find(user_id, "hello")
     except Exception as error:  # LanceDB reports trouble under many names
-        mend = f"Check the free space, and delete {index_dir(store.settings)}; it is rebuilt."
-        yield problem(f"A trial search failed ({type(error).__name__}).", mend)
+        fix = f"Check the free space, and delete {index_dir(store.settings)}; it is rebuilt."
+        yield problem(f"A trial search failed ({type(error).__name__}).", fix)
         return
     if warnings.buffer:
         yield note("It was damaged, and has been rebuilt from the database.")
@@ -77,12 +77,12 @@ def index(store: Store) -> Iterator[Finding]:
         "SELECT count(*) FROM changes JOIN entries ON id = entry_id WHERE NOT embedded"
     ).fetchone()
     if waiting:
-        mend = "The running bots catch up, as does any `journal-bot recall`."
-        yield note(f"Entries found only by keyword so far: {waiting:,}.", mend)
+        fix = "The running bots catch up, as does any `journal-bot recall`."
+        yield note(f"Entries found only by keyword so far: {waiting:,}.", fix)
 
 
 def backup(store: Store) -> Iterator[Finding]:
-    latest, mend = latest_backup(store.settings), "Run `journal-bot backup`."
+    latest, fix = latest_backup(store.settings), "Run `journal-bot backup`."
     # Judged by what is at stake: a journal that has not grown needs no new backup.
     at_risk = store.db.execute(
         "SELECT 1 FROM entries WHERE source != 'import' AND julianday(written_at)"
@@ -90,15 +90,15 @@ def backup(store: Store) -> Iterator[Finding]:
         [latest and latest.isoformat(), (store.clock() - _BACKUP_DUE_AFTER).isoformat()],
     ).fetchone()
     if latest is None:
-        mend += " The running bots take one a day."
-        yield (problem if at_risk else note)("There is none yet.", mend)
+        fix += " The running bots take one a day."
+        yield (problem if at_risk else note)("There is none yet.", fix)
         return
     path = next(s.path for s in snapshots.newest_first(store.settings) if s.taken_at == latest)
     last = f"The last is from {latest.astimezone(store.journal().zone):%Y-%m-%d %H:%M}"
     if not _is_whole(path):
-        yield problem(f"{last}, and is damaged.", f"{mend} Then delete {path}")
+        yield problem(f"{last}, and is damaged.", f"{fix} Then delete {path}")
     elif at_risk:
-        yield problem(f"{last}; entries since then are in none.", mend)
+        yield problem(f"{last}; entries since then are in none.", fix)
     else:
         yield ok(f"{last}, and is sound.")
 
@@ -112,12 +112,7 @@ def work(store: Store, retry: bool) -> Iterator[Finding]:
 
 def _retry(store: Store) -> int:
     with store.transaction():
-        jobs = store.db.execute(
-            "UPDATE jobs SET failed = 0, attempts = 0, queued_at = ? WHERE failed",
-            [store.clock().isoformat()],
-        )
-        messages = store.db.execute("UPDATE inbox SET failed = 0 WHERE failed")
-        return int(jobs.rowcount + messages.rowcount)
+        return store.jobs.retry(store.clock()) + store.inbox.retry()
 
 
 def _stuck(store: Store) -> Iterator[Finding]:
@@ -133,20 +128,20 @@ def _stuck(store: Store) -> Iterator[Finding]:
         yield problem(f"Messages kept but not handled: {count}.", again)
     old = "NOT failed AND channel = ? AND julianday(queued_at) < julianday(?)"
     if waiting := jobs(old, "telegram", long_ago):
-        mend = _LOG if _is_running(store.settings) else _START
-        yield problem(f"Jobs waiting for over an hour: {waiting}.", mend)
+        fix = _LOG if _is_running(store.settings) else _START
+        yield problem(f"Jobs waiting for over an hour: {waiting}.", fix)
     if waiting := jobs(old, "terminal", long_ago):
         yield note(
             f"Jobs left by the terminal chat: {waiting}.", "`journal-bot chat` resumes them."
         )
     if unfinished(store.db):
-        mend = "Run `journal-bot backup`, which first finishes removing it."
-        yield problem("Forgotten text may still be in some files.", mend)
+        fix = "Run `journal-bot backup`, which first finishes removing it."
+        yield problem("Forgotten text may still be in some files.", fix)
 
 
 def review(store: Store) -> Iterator[Finding]:
     journal = store.journal()
-    waiting = f"Entries waiting: {schedule.count_waiting(journal):,}."
+    waiting = f"Entries waiting: {journal.entries.count_waiting(journal.today):,}."
     if not (store.settings.recorder_token or store.settings.reviewer_token):
         yield ok(f"Whenever you send /review in `journal-bot chat`. {waiting}")
         return

@@ -6,6 +6,7 @@ from typing import Any, Self
 from tqdm import tqdm
 
 from journal_bot.chat import views
+from journal_bot.chat.frontend import Channel
 from journal_bot.chat.turn import Chat
 from journal_bot.errors import JournalError
 from journal_bot.frontends.terminal.console import progress
@@ -40,7 +41,7 @@ class Searcher:
         return self._runner.run(self._recall.as_json(self._store.journal(), query))
 
     def as_text(self, query: str) -> str:
-        chat = Chat(self._store, OWNER, "recorder", "terminal")
+        chat = Chat(self._store, OWNER, "recorder", Channel("terminal"))
         found = self._runner.run(self._recall.look_up(chat.journal, query))
         return views.results(chat, fitting(found)).text
 

@@ -39,7 +39,7 @@ _ADDRESSES = {"local": "http://localhost:11434/v1", "hosted": "https://api.opena
 def set_up() -> None:
     interview = Interview()
     for name, reason in validate(interview.environment)[1].items():
-        raise JournalError(f"{name}, in the environment: {reason}. Mend or unset it first.")
+        raise JournalError(f"{name}, in the environment: {reason}. Fix or unset it first.")
     progress("Nothing is saved until the end, and Ctrl-C leaves everything as it was.\n")
     _mend(interview)
     progress(_BOTFATHER)

@@ -99,5 +99,5 @@ def export(format: str | None, output: Path | None) -> None:
             shutil.copyfileobj(whole, out)
     if output:
         progress(f"Wrote {output}")
-    if format == "json" and store.journal().attachments.first("path IS NOT NULL"):
+    if format == "json" and store.journal().attachments.any_on_disk():
         progress("Attachments are not in the JSON. --format zip includes them.")

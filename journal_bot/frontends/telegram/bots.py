@@ -13,12 +13,12 @@ from telegram import error as errors
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
-from journal_bot.chat.messages import Reply
-from journal_bot.chat.routes import NeverStarted, Refused, TryLater
+from journal_bot.chat.frontend import Channel, NeverStarted, Refused, TryLater
 from journal_bot.errors import JournalError
 from journal_bot.frontends.telegram import markup
 from journal_bot.settings import Settings
-from journal_bot.store.models import Bot, Channel, User
+from journal_bot.store.messages import Reply
+from journal_bot.store.models import Bot, User
 
 BOTS: tuple[Bot, Bot] = ("recorder", "reviewer")
 # httpx's pool does quadratic work in the number of requests that wait on it, so they wait here.
@@ -58,7 +58,16 @@ def new_bot(settings: Settings, token: str, request: HTTPXRequest) -> telegram.B
 
 
 class Bots:
-    channel: Channel = "telegram"
+    channel = Channel(
+        "telegram",
+        two_chats=True,
+        reaches_out=True,
+        replies=True,
+        pictures=True,
+        largest_file=50_000_000,
+        longest_message=markup.LONGEST_MESSAGE,
+        most_buttons=100,
+    )
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

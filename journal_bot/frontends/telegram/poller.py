@@ -16,7 +16,7 @@ from journal_bot.chat.turn import Chat
 from journal_bot.frontends.telegram import updates
 from journal_bot.frontends.telegram.bots import Bots, rejected
 from journal_bot.journal import access
-from journal_bot.runtime import Engine, inbox
+from journal_bot.runtime import Engine
 from journal_bot.runtime.queue import back_off
 from journal_bot.store import is_storage_trouble
 from journal_bot.store.models import Bot
@@ -71,7 +71,7 @@ class Poller:
                 self._note_being_online(now)
             for update in filter(None, (updates.read(self._name, raw, now) for raw in batch)):
                 if user := access.admit(store, update.sender, update.name, update.start_code):
-                    inbox.put(store, user.id, update.key, update.message)
+                    store.inbox.put(user.id, update.key, update.message, now)
                 elif update.start_code is not None:
                     self._in_background(self._turn_away(update))
                 if update.tap_id:
@@ -85,7 +85,7 @@ class Poller:
         self._store.set_fact("last_online", now.isoformat())
         if last and now - last > _TELEGRAM_KEEPS_UPDATES_FOR:
             for user in access.allowed_users(self._store):
-                chat = Chat(self._store, user.id, "recorder", "telegram")
+                chat = Chat(self._store, user.id, "recorder", self._bots.channel)
                 start, end = (moment.astimezone(chat.journal.zone).date() for moment in (last, now))
                 chat.say(texts.WAS_OFFLINE(start=start, end=end))
 

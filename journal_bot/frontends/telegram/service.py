@@ -4,22 +4,19 @@ import asyncio
 import logging
 import signal
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from itertools import count
 
-from apscheduler.job import Job
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from telegram import BotCommand
 from telegram import error as errors
 
-from journal_bot import capture
-from journal_bot.background import in_own_thread, log_failure, surviving
+from journal_bot.background import log_failure, surviving
 from journal_bot.chat.dispatch import MENUS
 from journal_bot.errors import JournalError
 from journal_bot.frontends.telegram.bots import BOTS, Bots, rejected
 from journal_bot.frontends.telegram.poller import Poller
 from journal_bot.journal import access
-from journal_bot.runtime import Engine, inbox
+from journal_bot.runtime import Engine, scheduler
 from journal_bot.runtime.queue import back_off
 from journal_bot.store import Store
 from journal_bot.store.instance import only_instance
@@ -27,11 +24,6 @@ from journal_bot.store.models import Bot
 from journal_bot.texts.general import COMMANDS
 
 log = logging.getLogger(__name__)
-_TICK_SECONDS = 15
-_LOOK_AFTER_SECONDS = 300
-# Loading the index slows everything else, so what waited while we were off goes first.
-_WARM_UP_AFTER_SECONDS = 0.3
-_RETRY_DOWNLOAD_AFTER = timedelta(hours=1)
 
 
 def serve(store: Store) -> None:
@@ -80,22 +72,11 @@ async def _run(store: Store, bots: Bots, engine: Engine) -> None:
         print(f"Nobody is allowed in yet. Open this link within {minutes} minutes to pair:")
         print(access.start_link(store, "recorder", code), flush=True)
 
-    scheduler = AsyncIOScheduler(timezone=UTC)
-    # Late is fine: after a suspend, the tick that was missed must still run.
-    ticker = scheduler.add_job(
-        _tick, "interval", [engine], seconds=_TICK_SECONDS, misfire_grace_time=None, coalesce=True
-    )
-    scheduler.start()
-    try:
-        async with asyncio.TaskGroup() as parts:
-            for name in BOTS:
-                parts.create_task(Poller(name, bots, engine).run())
-            parts.create_task(_tick(engine))
-            parts.create_task(_look_after(engine, ticker))
-            parts.create_task(_set_menus(bots))
-            parts.create_task(_keep_search_ready(engine))
-    finally:
-        scheduler.shutdown(wait=False)
+    async with asyncio.TaskGroup() as parts:
+        for name in BOTS:
+            parts.create_task(Poller(name, bots, engine).run())
+        parts.create_task(scheduler.run(engine))
+        parts.create_task(_set_menus(bots))
 
 
 async def _connect(bots: Bots, name: Bot) -> None:
@@ -113,37 +94,9 @@ async def _connect(bots: Bots, name: Bot) -> None:
             await asyncio.sleep(back_off(failures))
 
 
-async def _tick(engine: Engine) -> None:
-    with surviving("The tick"):
-        await engine.tick([user.id for user in access.allowed_users(engine.store)])
-        with engine.receiving():  # also takes up what `doctor --retry` put back
-            inbox.prune(engine.store)
-
-
-async def _look_after(engine: Engine, ticker: Job) -> None:
-    await asyncio.sleep(_WARM_UP_AFTER_SECONDS)
-    while True:
-        await engine.look_after()
-        await asyncio.sleep(_LOOK_AFTER_SECONDS)
-        # The scheduler waits for a wall-clock time, which is far off if the clock was set back.
-        ticker.modify(next_run_time=datetime.now(UTC))
-
-
 async def _set_menus(bots: Bots) -> None:
     with surviving("Setting the command menus"):
         for name in BOTS:
             for language in (None, "zh"):
                 menu = [BotCommand(c, getattr(COMMANDS[c], language or "en")) for c in MENUS[name]]
                 await bots[name].set_my_commands(menu, language_code=language)
-
-
-async def _keep_search_ready(engine: Engine) -> None:
-    await asyncio.sleep(_WARM_UP_AFTER_SECONDS)
-    await in_own_thread(capture.warm_up)
-    while not await engine.recall.fetch_embedder(log.info):
-        await asyncio.sleep(_RETRY_DOWNLOAD_AFTER.total_seconds())
-    with surviving("Loading the search"):
-        await engine.recall.run(lambda search: search.warm_up())
-    while True:
-        await engine.recall.catch_up(log.info)
-        await asyncio.sleep(_TICK_SECONDS)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from journal_bot.background import surviving
-from journal_bot.chat.messages import Incoming
+from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Bot, FileKind
 from journal_bot.words import storable
 
@@ -80,6 +80,7 @@ def _message(bot: Bot, message: Json) -> Incoming:
         at=datetime.fromtimestamp(message.get("edit_date") or message["date"], UTC),
         text=storable(text),
         message_id=message["message_id"],
+        follows=message["message_id"] - 1,  # a chat numbers both sides' messages in one run
         reply_to=message.get("reply_to_message", {}).get("message_id"),
         album=message.get("media_group_id"),
         origin=storable(_origin(origin)) if origin else None,

@@ -10,14 +10,14 @@ from typing import Self
 import click
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from journal_bot.chat.messages import Button, Incoming, Reply
-from journal_bot.chat.routes import Refused
+from journal_bot.chat.frontend import Channel, Refused
 from journal_bot.frontends.terminal.console import harmless, progress
-from journal_bot.journal import schedule
+from journal_bot.journal.sitting import Sitting
 from journal_bot.runtime import Engine
 from journal_bot.settings import Settings
 from journal_bot.store import OWNER, Store
-from journal_bot.store.models import Bot, Channel, User
+from journal_bot.store.messages import Button, Incoming, Reply
+from journal_bot.store.models import Bot, User
 from journal_bot.texts import Text, render
 from journal_bot.texts import terminal as texts
 from journal_bot.words import storable, wrap
@@ -29,7 +29,7 @@ _WIDEST = 100
 class Terminal:
     """The engine lives on a loop in another thread, so it works on while the prompt waits."""
 
-    channel: Channel = "terminal"
+    channel = Channel("terminal")
 
     def __init__(self, settings: Settings, portal: BlockingPortal) -> None:
         self._portal = portal
@@ -68,7 +68,7 @@ class Terminal:
 
     async def _greet(self) -> None:
         journal = self._store.journal()
-        waiting = schedule.count_waiting(journal)
+        waiting = journal.entries.count_waiting(journal.today)
         self._say(texts.PROMPT_HELP if journal.entries.first() else texts.WELCOME)
         if waiting:
             self._say(texts.WAITING(n=waiting))
@@ -89,7 +89,8 @@ class Terminal:
         self._buttons = []
         self._engine.handle(OWNER, message)
         await self._engine.queue.drained()
-        if not self._store.journal().reviews.first("step != 'idle' OR editing_id"):
+        sitting = Sitting(self._store.journal())
+        if not (sitting.is_open or sitting.edit):
             self._talking_to = "recorder"
         self._tell_news()
 

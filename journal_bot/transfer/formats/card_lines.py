@@ -8,10 +8,10 @@ from pydantic import ConfigDict
 from journal_bot.errors import JournalError
 from journal_bot.store import Journal
 from journal_bot.store.models import MAX_ENTRY_LENGTH, CardFields
-from journal_bot.store.records import oldest_first
+from journal_bot.store.records import records
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Found, Item, Options, refuse_too_many, shaped
+from journal_bot.transfer.items import Item, Options, Parsed, refuse_too_many, shaped
 
 
 class _Line(CardFields):
@@ -22,13 +22,13 @@ class _Line(CardFields):
     written_at: str | None = None
 
 
-def read(text: str, options: Options) -> Found:
+def read(text: str, options: Options) -> Parsed:
     # Not `splitlines`, which also cuts at characters that JSON allows inside a string.
     lines = [(f"Line {n}", line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     refuse_too_many(len(lines))
     records = [(where, *_record(line, where)) for where, line in lines]
     dates = Dates((line.written_at or "" for _, _, line in records), options.date_order)
-    found = Found(texts.CARD_LINES)
+    found = Parsed(texts.CARD_LINES)
     for where, entry, line in records:
         fields = {name: value or None for name, value in line.fields().items()}
         at = dates.read(line.written_at, where) if line.written_at else None
@@ -56,8 +56,9 @@ def _record(line: str, where: str) -> tuple[str, _Line]:
 
 
 def write(journal: Journal, out: TextIO) -> None:
-    has_card = "id IN (SELECT id FROM cards WHERE state = 'saved')"
-    for entry, card, _, _ in oldest_first(journal, has_card):
+    saved = set(journal.cards.ids(state="saved"))
+    ids = [id for id in journal.entries.ids_oldest_first() if id in saved]
+    for entry, card, _, _ in records(journal, ids):
         if card:
             line = {
                 "entry": entry.text,

@@ -9,7 +9,7 @@ import yaml
 
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates, is_date
-from journal_bot.transfer.items import Found, Item, Options, UnknownFormat, refuse_too_many
+from journal_bot.transfer.items import Item, Options, Parsed, UnknownFormat, refuse_too_many
 from journal_bot.transfer.source import Member, Source
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,10000}?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
@@ -35,7 +35,7 @@ def is_markdown(member: Member) -> bool:
     return member.name.suffix.lower() in (".md", ".markdown")
 
 
-def read(source: Source, options: Options) -> Found:
+def read(source: Source, options: Options) -> Parsed:
     members = list(filter(is_markdown, source.members))
     refuse_too_many(len(members))
     notes = list(map(_note, members, source.texts(members)))
@@ -45,7 +45,7 @@ def read(source: Source, options: Options) -> Found:
             'or give it a "date" in its front matter.'
         )
     dates = Dates((note.day or "" for note in notes), options.date_order)
-    template, found = _template(notes), Found(texts.DAILY_NOTES)
+    template, found = _template(notes), Parsed(texts.DAILY_NOTES)
     for note in notes:
         text = _EMPTY_BULLET.sub("", _without_date_heading(note.body))
         if not note.day:

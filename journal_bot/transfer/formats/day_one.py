@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Found, Item, Options, has_entries_with, shaped
+from journal_bot.transfer.items import Item, Options, Parsed, has_entries_with, shaped
 
 _MOMENT = re.compile(r"!\[[^\[\]\n]*\]\(dayone-moment:[^()\s]*\)\n*")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -29,11 +29,11 @@ def recognises(data: Any) -> bool:
     return has_entries_with(data, "creationDate")
 
 
-def read(journals: list[dict[str, Any]], options: Options) -> Found:
+def read(journals: list[dict[str, Any]], options: Options) -> Parsed:
     listed = (raw for journal in journals for raw in journal["entries"])
     entries = [shaped(_Entry, raw, f"Entry {n}") for n, raw in enumerate(listed, 1)]
     dates = Dates((entry.created for entry in entries), options.date_order)
-    found, has_media = Found(texts.DAY_ONE), False
+    found, has_media = Parsed(texts.DAY_ONE), False
     for number, entry in enumerate(entries, 1):
         at = dates.read(entry.created, f"Entry {number}")
         if entry.zone and at.tzinfo:

@@ -8,7 +8,7 @@ from datetime import datetime
 from journal_bot.errors import JournalError
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Found, Item, Options, choose, refuse_too_many
+from journal_bot.transfer.items import Item, Options, Parsed, choose, refuse_too_many
 from journal_bot.transfer.sheets import Sheet
 from journal_bot.words import clip
 
@@ -32,14 +32,14 @@ _OUTCOMES = {"YES": "yes", "NO": "no", "AMBIGUOUS": "unclear", "": None}
 _Row = dict[str, str]
 
 
-def read(sheet: Sheet, options: Options) -> Found:
+def read(sheet: Sheet, options: Options) -> Parsed:
     for name in ("title", "forecast"):
         if name not in sheet.columns:
             raise JournalError(f"This Fatebook export lacks the column {COLUMNS[name][0]!r}.")
     refuse_too_many(sum(1 for _ in sheet.records()))
     rows = [(where, dict.fromkeys(COLUMNS, "") | row) for where, row in sheet.records()]
     written = (row[name] for _, row in rows for name in ("forecast_at", "asked_at", "due"))
-    dates, found = Dates(written, options.date_order), Found(texts.FATEBOOK)
+    dates, found = Dates(written, options.date_order), Parsed(texts.FATEBOOK)
     user = _user([row for _, row in rows if row["forecast_at"]], options, found)
     questions = defaultdict[str, list[tuple[datetime, str, _Row]]](list)
     for where, row in rows:
@@ -73,7 +73,7 @@ def read(sheet: Sheet, options: Options) -> Found:
     return found
 
 
-def _user(rows: list[_Row], options: Options, found: Found) -> str:
+def _user(rows: list[_Row], options: Options, found: Parsed) -> str:
     """The export is of one person's questions, so they asked or forecast every one."""
     names = {row["forecaster"] for row in rows if row["forecast"]}
     if len(names) <= 1 and not options.author:

@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates, is_date
 from journal_bot.transfer.items import (
-    Found,
     Item,
     Options,
+    Parsed,
     has_entries_with,
     refuse_too_many,
     shaped,
@@ -39,9 +39,9 @@ def recognises_json(data: Any) -> bool:
     return has_entries_with(data, "date") and has_entries_with(data, "title")
 
 
-def read_json(data: dict[str, Any], options: Options) -> Found:
+def read_json(data: dict[str, Any], options: Options) -> Parsed:
     entries = [shaped(_Entry, raw, f"Entry {n}") for n, raw in enumerate(data["entries"], 1)]
-    dates, found = Dates((entry.date for entry in entries), options.date_order), Found(texts.JRNL)
+    dates, found = Dates((entry.date for entry in entries), options.date_order), Parsed(texts.JRNL)
     for number, entry in enumerate(entries, 1):
         at = dates.read(f"{entry.date} {entry.time or ''}", f"Entry {number}")
         found.add(_item(f"{(entry.title or '').strip()}\n{entry.body or ''}", at, entry.tags or []))
@@ -52,10 +52,10 @@ def recognises_text(text: str) -> bool:
     return bool(_style(text))
 
 
-def read_text(text: str, options: Options) -> Found:
+def read_text(text: str, options: Options) -> Parsed:
     stamps = list(_stamps(text, _style(text) or _BRACKETED))
     refuse_too_many(len(stamps))
-    dates, found = Dates((stamp[1] for stamp in stamps), options.date_order), Found(texts.JRNL)
+    dates, found = Dates((stamp[1] for stamp in stamps), options.date_order), Parsed(texts.JRNL)
     if text[: stamps[0].start()].strip():
         found.skip("undated")
     line, counted_to = 1, 0

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TextIO
 
 from journal_bot.store import Journal
-from journal_bot.store.models import CARD_FIELDS, Card, Entry
+from journal_bot.store.models import Card, Entry
 from journal_bot.store.records import Record, oldest_first
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import render
@@ -75,7 +75,7 @@ class _Page:
 
     def _card(self, card: Card) -> Iterator[str]:
         yield f"[!note] {self.say(texts.CARD_STATES[card.state](id=card.merged_into))}"
-        for name in (*CARD_FIELDS, *["unless"] * bool(card.unless)):
+        for name in card.shown_fields():
             value = _text(getattr(card, name) or "—").replace("\n", "\n  ")
             if name == "expected" and card.expected and card.hindsight:
                 value = self.say(card_texts.IN_HINDSIGHT(value=value))

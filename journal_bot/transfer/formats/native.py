@@ -1,7 +1,7 @@
 """Our own export: one user's rows as JSON, alone or in a zip archive with the attachments.
 
 It is the models, dumped, so a new column is exported and restored with no change here, unless it
-holds an id (see `storing`) or must not leave (see below).
+holds an id (see `merge`) or must not leave (see below).
 """
 
 import json
@@ -20,12 +20,12 @@ from journal_bot.store.models import Attachment, Card, Entry, Note, Reminder, Re
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.contents import Contents
 from journal_bot.transfer.dates import YEARS
-from journal_bot.transfer.items import Found, refuse_too_many, shaped
+from journal_bot.transfer.items import Parsed, refuse_too_many, shaped
 from journal_bot.transfer.source import Source
 from journal_bot.words import clip
 
 FORMAT = "journal-bot"
-VERSION = 1  # rises when an older release would misread the file
+VERSION = 2  # rises when an older release would misread the file
 
 # Each is an attribute of both `Journal` and `Contents`.
 TABLES: dict[str, type[Row]] = {
@@ -66,16 +66,19 @@ def recognises(data: Any) -> bool:
 
 
 def read(data: dict[str, Any]) -> Contents:
-    if str(data.get("version")) != str(VERSION):
+    if str(data.get("version")) not in map(str, range(1, VERSION + 1)):
         raise JournalError(
             f"This export is of format version {clip(repr(data.get('version')), 20)}, and this "
-            f"journal-bot reads version {VERSION}. Upgrade to import it."
+            f"journal-bot reads up to {VERSION}. Upgrade to import it."
         )
-    contents = Contents(Found(texts.OUR_EXPORT), preferences=_preferences(data))
+    contents = Contents(Parsed(texts.OUR_EXPORT), preferences=_preferences(data))
     unknown: set[str] = set()
     for table in TABLES:
         setattr(contents, table, list(_rows(data, table, unknown)))
     _check_references(contents)
+    for note in contents.notes:
+        if note.by_agent and note.topic == "grounds":  # as version 1 has it
+            note.topic = "report"
     for file in contents.attachments:
         file.file_id = None  # a handle on Telegram that only its own bot and user may have
     if unknown:

@@ -10,7 +10,7 @@ from journal_bot.store.models import CARD_FIELDS
 from journal_bot.store.records import oldest_first
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates, is_date
-from journal_bot.transfer.items import Found, Item, Options, refuse_too_many
+from journal_bot.transfer.items import Item, Options, Parsed, refuse_too_many
 from journal_bot.transfer.sheets import Sheet, openings
 from journal_bot.words import clip
 
@@ -51,12 +51,12 @@ def _two_columns(text: str) -> Sheet | None:
     return None
 
 
-def read(sheet: Sheet, options: Options) -> Found:
+def read(sheet: Sheet, options: Options) -> Parsed:
     if sheet.columns.get("time") == sheet.columns["date"]:
         del sheet.columns["time"]
     refuse_too_many(sum(1 for _ in sheet.records()))
     dates = Dates((row["date"] for _, row in sheet.records()), options.date_order)
-    found = Found(texts.TABLE)
+    found = Parsed(texts.TABLE)
     for where, row in sheet.records():
         text = "\n".join(_unguarded(row[name]) for name in ("title", "text") if row.get(name))
         if not text:
@@ -76,7 +76,7 @@ def write(journal: Journal, out: TextIO) -> None:
     # Every cell is quoted, so that a spreadsheet set to semicolons finds no formula inside one.
     rows = csv.writer(out, quoting=csv.QUOTE_ALL)
     own = ("decided_on", "due_on", "confidence", "forecast", "outcome", "status")
-    of_card = (*CARD_FIELDS, "unless", "verdict")
+    of_card = (*CARD_FIELDS, "verdict")
     rows.writerow(["id", "written_at", "text", "tags", *own, "notes", "card", *of_card])
     for record in oldest_first(journal):
         entry, card = record.entry, record.kept_card

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from journal_bot.errors import JournalError
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Found, Item, Options, choose, shaped
+from journal_bot.transfer.items import Item, Options, Parsed, choose, shaped
 from journal_bot.words import storable
 
 _SAVED = "saved_messages"
@@ -52,8 +52,8 @@ def recognises(data: Any) -> bool:
     return isinstance(data.get("chats"), dict)
 
 
-def read(data: dict[str, Any], options: Options) -> Found:
-    found = Found(texts.TELEGRAM)
+def read(data: dict[str, Any], options: Options) -> Parsed:
+    found = Parsed(texts.TELEGRAM)
     chat = _chosen_chat(data, options, found)
     mine = _own_senders(chat, options)
     dates = Dates((str(raw.get("date")) for raw in chat.messages), options.date_order)
@@ -79,7 +79,7 @@ def read(data: dict[str, Any], options: Options) -> Found:
     return found
 
 
-def _chosen_chat(data: dict[str, Any], options: Options, found: Found) -> _Chat:
+def _chosen_chat(data: dict[str, Any], options: Options, found: Parsed) -> _Chat:
     if "messages" in data:
         return shaped(_Chat, data, "The chat")
     chats = shaped(_Chats, data["chats"], "chats").chats

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from journal_bot import capture
-from journal_bot.cards import cues
+from journal_bot.capture import cues
 from journal_bot.store.models import Note, Topic
 
 Role = Literal["decision", "expected", "actual", "lesson", "action"]
@@ -49,7 +49,7 @@ def tell(entry_text: str, notes: Sequence[Note] = ()) -> Story:
     story = Story()
     _add(story, _sort(capture.without_bookkeeping(entry_text), "decision"))
     for note in notes:
-        if note.topic == "grounds" or cues.says_nothing(note.text):
+        if note.topic not in _DEFAULT_ROLE or cues.says_nothing(note.text):
             continue
         if note.topic == "expectation" and (
             story["expected"] or capture.read_correction(note.text, note.at.date())

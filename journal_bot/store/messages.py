@@ -1,11 +1,11 @@
-"""What passes between a front end and the conversations."""
+"""What passes between a front end and the conversations. Both ways, it is stored first."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from journal_bot.store.models import Bot, FileKind, Language
+from journal_bot.store.models import REQUIRED, STORED_AS_JSON, Bot, FileKind, Language, Row
 
 
 class Incoming(BaseModel):
@@ -17,6 +17,8 @@ class Incoming(BaseModel):
     button: str | None = None
     message_id: int | None = None  # for a tap, the message that carries the button
     reply_to: int | None = None
+    follows: int | None = None  # the message just above it in the chat, whoever wrote that
+    thread: int | None = None  # where a chat has several; replies go to the same one
     edited: bool = False
     file_kind: FileKind | None = None
     file_id: str | None = None
@@ -36,6 +38,16 @@ class Incoming(BaseModel):
         return (name.lower(), "".join(rest)) if name.isascii() and name.isidentifier() else None
 
 
+class Received(Row):
+    """A message in the inbox. Once it is handled only its key stays, to tell a repeat by."""
+
+    user_id: int = REQUIRED
+    key: str = REQUIRED
+    received_at: datetime = REQUIRED
+    message: Annotated[Incoming | None, STORED_AS_JSON] = None
+    failed: bool = False
+
+
 class Button(BaseModel):
     label: str
     data: str
@@ -51,6 +63,7 @@ class Reply(BaseModel):
     entry_id: int | None = None  # a reply to this message adds to that entry
     note_id: int | None = None  # or answers that question
     replaces: int | None = None
+    thread: int | None = None
     file: str | None = None  # under the data directory; `text` is its caption
     file_kind: FileKind | None = None
     temporary_file: bool = False  # removed once it is sent

@@ -2,7 +2,7 @@
 
 import re
 
-from journal_bot.store.models import Verdict
+from journal_bot.reading.reading import Verdict
 
 
 def _cue(*alternatives: str) -> re.Pattern[str]:

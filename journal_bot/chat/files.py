@@ -1,0 +1,86 @@
+"""Voice notes, photos and other files: fetched and written out after the acknowledgement."""
+
+import os
+import re
+
+from journal_bot import voice
+from journal_bot.background import surviving
+from journal_bot.chat import recorder
+from journal_bot.chat.commands import imports
+from journal_bot.chat.frontend import Refused
+from journal_bot.chat.review import questions
+from journal_bot.chat.routes import job
+from journal_bot.chat.turn import Chat
+from journal_bot.chat.work import Finish, Work
+from journal_bot.store.messages import Incoming
+from journal_bot.store.models import MAX_ENTRY_LENGTH, Attachment
+from journal_bot.texts import recorder as texts
+from journal_bot.words import clip
+
+_USUAL_SUFFIX = {"voice": ".ogg", "photo": ".jpg", "document": ""}
+
+
+def fetch_later(chat: Chat, message: Incoming) -> None:
+    if message.file_kind and (file := chat.journal.attachments.last(file_id=message.file_id)):
+        # Of the sender's file name, only a plain suffix reaches the disk.
+        named = re.search(r"\.[A-Za-z0-9]{1,8}\Z", message.file_name or "")
+        suffix = named[0].lower() if named else _USUAL_SUFFIX[file.kind]
+        path = f"attachments/{chat.journal.user.id}/{file.id}{suffix}"
+        fetch.later(chat, file.id, path, message.message_id)
+
+
+@job("file", lane="files")
+async def fetch(work: Work, file: int, path: str, message: int | None) -> Finish | None:
+    attachment, settings, heard = work.journal.attachments.get(file), work.store.settings, ""
+    if not attachment:
+        return None
+    await _download(work, attachment, path)
+    if attachment.path and attachment.kind == "voice" and voice.is_available(settings):
+        with surviving("Transcribing"):
+            heard = (await voice.transcribe(settings, work.data_dir / path))[:MAX_ENTRY_LENGTH]
+
+    def finish(chat: Chat) -> None:
+        if not (kept := chat.journal.attachments.get(file)):
+            return
+        if not kept.path:
+            chat.say(texts.NOT_DOWNLOADED)
+        elif heard:
+            _take_transcript(chat, kept, heard, message)
+        elif kept.kind == "voice" and voice.is_available(settings):
+            chat.say(texts.HEARD_NOTHING, entry_id=kept.entry_id)
+        elif kept.kind == "voice" and chat.journal.first_time("no transcription", within_days=7):
+            chat.say(texts.NO_TRANSCRIPTION, entry_id=kept.entry_id)
+        elif chat.bot == "recorder":
+            imports.offer(chat, kept)
+
+    return finish
+
+
+async def _download(work: Work, file: Attachment, path: str) -> None:
+    if file.path or not file.file_id:
+        return
+    try:
+        content = await work.front_end.download(work.job.bot, file.file_id)
+    except Refused:
+        return
+    # Under the write lock, so that a `forget` meanwhile cannot leave the file behind.
+    with work.store.transaction():
+        if work.journal.attachments.get(file.id):
+            work.journal.attachments.update(file, path=path)
+            (work.data_dir / path).parent.mkdir(parents=True, exist_ok=True)
+            with (work.data_dir / path).open("wb") as out:
+                out.write(content)
+                out.flush()
+                os.fsync(out.fileno())
+
+
+def _take_transcript(chat: Chat, file: Attachment, heard: str, message_id: int | None) -> None:
+    journal, link = chat.journal, chat.link_to(message_id)
+    journal.attachments.update(file, transcribed=True)
+    chat.say(texts.HEARD(text=clip(heard, 3000)), entry_id=file.entry_id)
+    if not (link and (note := journal.notes.get(link.note_id))):
+        recorder.take_transcript(chat, chat.entry(file.entry_id), heard)
+    elif chat.bot == "reviewer":
+        questions.answer(chat, Incoming(bot=chat.bot, at=link.at, text=heard), note)
+    else:
+        journal.notes.update(note, text=f"{note.text}\n{heard}".strip())

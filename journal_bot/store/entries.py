@@ -1,0 +1,149 @@
+"""The questions that are put to a journal's entries, and to what hangs on them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+
+from journal_bot.store.models import Attachment, Bot, Entry, Link, Note, Revision
+from journal_bot.store.table import Columns, Table
+
+_OLDEST_FIRST = "julianday(written_at), id"
+_NEWEST_FIRST = "julianday(written_at) DESC, id DESC"
+_CHECK_DAY = "coalesce(revisit_on, due_on)"
+_WAITING = "status = 'open' AND coalesce(revisit_on, '') <= ?"
+_WAITING_BUT = f"{_WAITING} AND id NOT IN (SELECT value FROM json_each(?))"
+# An agent's entry is parked when the user passes over it, which does not settle it.
+_UNSETTLED = "status IN ('open', 'parked') AND (status = 'open' OR source = 'agent')"
+
+# A + before an order has SQLite find rows by status and sort them, not scan the whole journal.
+
+
+class Entries(Table[Entry, Columns]):
+    def latest(self) -> Entry | None:
+        """Of those that the user wrote here."""
+        return self._first("source = 'user'", order=_NEWEST_FIRST)
+
+    def page(self, skip: int, size: int) -> list[Entry]:
+        return self._all("1", order=_NEWEST_FIRST, limit=size, skip=skip)
+
+    def oldest_first(self) -> Iterator[Entry]:
+        return self._each("1", order=_OLDEST_FIRST)
+
+    def ids_oldest_first(self) -> list[int]:
+        return [id for (id,) in self._columns("id", "1", order=_OLDEST_FIRST)]
+
+    def ids_by_month(self) -> Iterator[tuple[str, int]]:
+        """As ("2027-01", 7), newest first, without questions."""
+        by_day = "decided_on DESC, id DESC"
+        yield from self._columns(
+            "substr(decided_on, 1, 7), id", "status != 'question'", order=by_day
+        )
+
+    def fingerprints(self) -> dict[str, int]:
+        return dict(self._columns("fingerprint, id", "fingerprint IS NOT NULL"))
+
+    def texts(self) -> Iterator[tuple[int, str, str]]:
+        """Each entry's id, time and text, the last added first."""
+        yield from self._columns("id, written_at, text", "1", order="id DESC")
+
+    def have_words(self) -> bool:
+        return bool(self._first("text != ''"))
+
+    def up_to(self, id: int, since: datetime) -> Entry | None:
+        """This entry or, if it is gone, the one before it that was written since then."""
+        recent = "id <= ? AND julianday(written_at) >= julianday(?)"
+        return self._first(recent, id, since, order="id DESC")
+
+    def any_waiting(self, today: date, written_by: datetime | None) -> bool:
+        in_time = "(?2 IS NULL OR julianday(written_at) <= julianday(?2))"
+        return bool(self._first(f"{_WAITING} AND {in_time}", today, written_by))
+
+    def count_waiting(self, today: date, except_ids: Sequence[int] = ()) -> int:
+        return self._count(_WAITING_BUT, today, list(except_ids))
+
+    def waiting(self, today: date, except_ids: Sequence[int], limit: int) -> list[Entry]:
+        """What is due, then this week's, then older."""
+        return self._all(
+            _WAITING_BUT,
+            *(today, list(except_ids)),
+            order=f"coalesce({_CHECK_DAY} <= '{today}', 0) DESC, skips,"
+            f" max(0, julianday('{today}', '-7 days') - julianday(written_at)), {_OLDEST_FIRST}",
+            limit=limit,
+        )
+
+    def mark_offered(self, today: date) -> None:
+        self._set("offered_on = ?", f"offered_on IS NULL AND {_WAITING}", today, today)
+
+    def clear_offers(self) -> None:
+        self._set("offered_on = NULL", "status = 'open' AND offered_on IS NOT NULL")
+
+    def park_offered_by(self, day: date) -> None:
+        self._set("status = 'parked'", "status = 'open' AND offered_on <= ?", day)
+
+    def mark_prompted_by(self, day: date) -> None:
+        self._set("prompted = 1", f"{_CHECK_DAY} <= ?", day)
+
+    def ready(self, today: date, limit: int) -> list[Entry]:
+        is_due = f"status = 'open' AND coalesce({_CHECK_DAY}, '') <= ?"
+        return self._all(is_due, today, order=f"+{_NEWEST_FIRST}", limit=limit)
+
+    def not_yet_due(self, today: date, limit: int) -> list[Entry]:
+        later = f"status = 'open' AND {_CHECK_DAY} > ?"
+        return self._all(later, today, order=_CHECK_DAY, limit=limit)
+
+    def due_without_outcome(self, today: date, prompted: bool) -> list[Entry]:
+        due = f"status = 'open' AND outcome IS NULL AND prompted = ? AND {_CHECK_DAY} <= ?"
+        return self._all(due, prompted, today, order=f"{_CHECK_DAY} DESC, id", limit=50)
+
+    def prompted(self, today: date, first: Entry, limit: int) -> list[Entry]:
+        """`first`, then the others that the user was told fell due."""
+        told = "status = 'open' AND (id = ? OR (prompted AND coalesce(revisit_on, '') <= ?))"
+        return self._all(told, first.id, today, order=f"id != {first.id:d}, id DESC", limit=limit)
+
+    def unscored(self, limit: int) -> list[Entry]:
+        closed = "status IN ('done', 'parked') AND forecast IS NOT NULL AND outcome IS NULL"
+        return self._all(closed, order="id DESC", limit=limit)
+
+    def unsettled(self, skip: int, size: int) -> tuple[list[Entry], int]:
+        """A page of them, newest first, and how many there are."""
+        page = self._all(_UNSETTLED, order="+id DESC", limit=size, skip=skip)
+        return page, self._count(_UNSETTLED)
+
+
+class Notes(Table[Note, Columns]):
+    def on(self, entry: Entry) -> list[Note]:
+        """What was added or answered, oldest first. Unanswered questions are left out."""
+        return self._all("entry_id = ? AND text != ''", entry.id)
+
+    def unanswered(self, entry: Entry) -> list[Note]:
+        return self._all("entry_id = ? AND text = '' AND question IS NOT NULL", entry.id)
+
+    def last_asked(self) -> Note | None:
+        return self._first("question IS NOT NULL", order="id DESC")
+
+    def drawing_on(self, entry: Entry) -> list[Note]:
+        return self._all("? IN (SELECT value FROM json_each(draws_on))", entry.id)
+
+
+class Attachments(Table[Attachment, Columns]):
+    def on_disk(self) -> Iterator[Attachment]:
+        return self._each("path IS NOT NULL")
+
+    def any_on_disk(self) -> bool:
+        return bool(self._first("path IS NOT NULL"))
+
+
+class Revisions(Table[Revision, Columns]):
+    def history(self, entry: Entry, of_card: bool, before: int, limit: int) -> list[Revision]:
+        """Newest first. `before` is a revision's id, or 0."""
+        which = "entry_id = ?1 AND (\"of\" = 'card') = ?2 AND (NOT ?3 OR id < ?3)"
+        return self._all(which, entry.id, of_card, before, order="id DESC", limit=limit)
+
+    def of_entries_at(self, moments: list[datetime]) -> list[Revision]:
+        at = "\"of\" = 'entry' AND julianday(at) IN (SELECT julianday(value) FROM json_each(?))"
+        return self._all(at, [moment.isoformat() for moment in moments])
+
+
+class Links(Table[Link, Columns]):
+    def users_message_before(self, bot: Bot, message_id: int | None) -> Link | None:
+        earlier = "bot = ? AND text IS NOT NULL AND message_id < ?"
+        return self._first(earlier, bot, message_id, order="message_id DESC")
