@@ -36,7 +36,10 @@ class WeeklyTime(NamedTuple):
         weekday = days[0] if days else _CHINESE_DAYS.get(match["zh_day"])
         hour = int(match["hour"])
         minute = 30 if match["minute"] == "半" else int(match["minute"] or 0)
-        if hour < 12 and (match["half"] == "pm" or match["zh_half"] in ("下午", "晚", "晚上")):
+        is_night = match["zh_half"] in ("晚", "晚上")
+        if is_night and weekday is not None and (hour == 12 or hour < 5):
+            weekday, hour = (weekday + 1) % 7, hour % 12  # Sunday's night runs into Monday
+        elif hour < 12 and (match["half"] == "pm" or match["zh_half"] == "下午" or is_night):
             hour += 12
         elif hour == 12 and match["half"] == "am":
             hour = 0

@@ -5,32 +5,29 @@ import unicodedata
 from itertools import permutations
 from typing import NamedTuple
 
-from journal_bot.capture.numerals import number
+from journal_bot.reading.grammar.numerals import NUMBER, number
 
-_WORDS = (
-    "(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)"
-    "(?:[- ](?:one|two|three|four|five|six|seven|eight|nine))?"
-    "|(?:thir|four|fif|six|seven|eigh|nine)teen"
-    "|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-)
 _UNITS = (
     r"(?:minute|hour|day|week|month|year|dollar|euro|yuan|user|customer|km|kg|mile|time)s?\b|%"
     r"|分钟|个?小时|天|周|个?星期|个月|年|元|块|公里|公斤|斤|次|个?人|家|倍|成|单"
 )
 _QUANTITY = re.compile(
-    r"(?P<currency>[$€£¥])?(?:(?P<digits>\d{1,3}(?:,\d{3})+|\d{1,15})(?P<decimals>\.\d{1,6})?"
-    rf"|\b(?P<words>{_WORDS})\b"
-    r"|(?P<chinese>[一二两三四五六七八九十]{1,3}[百千万][零一二两三四五六七八九十百千万]{0,9}"
-    # Without a measure word, 十分 and 一样 are no numbers.
-    rf"|[一二两三四五六七八九十]{{1,3}}(?={_UNITS}|[个点份套台件位名])))"
-    r"(?: ?(?P<scale>k\b|m\b|hundred|thousand|million|千|万|亿))?"
-    rf"[ -]?(?P<unit>{_UNITS}|[ap]m\b)?",
+    rf"(?P<currency>[$€£¥])?(?P<number>{NUMBER})(?P<millions> ?m\b)?"
+    rf"(?:[ -]?(?P<unit>{_UNITS}|[ap]m\b))?",
     re.IGNORECASE,
 )
-_SCALES = {"hundred": 100, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
-_SCALES |= {"十": 10, "百": 100, "千": 1e3, "万": 1e4, "亿": 1e8}
+# Without a measure word, 十分, 一样 and 千万 are no numbers.
+_PLAIN_WORD = re.compile("[一二两俩仨三四五六七八九十]+|[零〇百千万亿].*")
+_MEASURES = tuple("个点份套台件位名")
+# "Took 5 weeks" is a total, where "5 weeks late" and 多花了200块 are differences.
+_TOTAL = re.compile(
+    r"(?:^|\b(?:took|costs?|was|were|paid|spent|came to)(?: me| us)? "
+    r"|(?<![多少又再还外])[花用]了|实际是?|结果是?)(?:about |only )?$"
+)
 _UNSPOKEN = {"noon": 12, "中午": 12, "dozen": 12, "twice": 2, "doubl": 2, "half": 0.5, "半": 0.5}
 _IN_SMALLER_UNITS = {"hour": 60, "小时": 60, "week": 7, "周": 7, "year": 12, "年": 12, "成": 10}
+_CHANGE = re.compile(r"\b(?:sav(?:e|ing)|more|less|extra|late|early)\b|[省赚多少]|提前")
+_BREAK = re.compile(r"[,.;!?。\n]")
 _CURRENCIES = set("$€£¥")
 _MOST_TO_COMBINE = 12
 
@@ -44,30 +41,16 @@ class Quantity(NamedTuple):
 def quantities(text: str) -> list[Quantity]:
     found = []
     for match in _QUANTITY.finditer(unicodedata.normalize("NFKC", text)):
-        if match["digits"]:
-            value = float(match["digits"].replace(",", "") + (match["decimals"] or ""))
-        else:
-            value = (
-                _chinese(match["chinese"]) if match["chinese"] else number(match["words"].lower())
-            )
-        value *= _SCALES[match["scale"].lower()] if match["scale"] else 1
+        is_measured = match["unit"] or match.string.startswith(_MEASURES, match.end())
+        if _PLAIN_WORD.fullmatch(match["number"]) and not is_measured:
+            continue
+        try:
+            value = number(match["number"].lower()) * (1e6 if match["millions"] else 1)
+        except ValueError:
+            continue  # 七八 is no single number
         unit = (match["currency"] or match["unit"] or "").lower().removesuffix("s")
-        found.append(Quantity(value, unit, match[0].strip(" -")))
+        found.append(Quantity(value, unit, match[0]))
     return found
-
-
-def _chinese(numeral: str) -> float:
-    """三千五百, and its spoken form 三千五."""
-    total, digit, last_scale = 0.0, 0.0, 10.0
-    for character in numeral:
-        if scale := _SCALES.get(character):
-            total = (total + digit) * scale if character == "万" else total + (digit or 1) * scale
-            digit, last_scale = 0, scale
-        elif character == "零":
-            last_scale = 10
-        else:
-            digit = number(character)
-    return total + digit * last_scale / 10
 
 
 def unfounded(text: str, source: str, may_calculate: bool) -> list[str]:
@@ -98,16 +81,20 @@ def unfounded(text: str, source: str, may_calculate: bool) -> list[str]:
 
 
 def gap_in_numbers(expected: str, actual: str) -> str | None:
-    """`3 weeks → 7 weeks`, where each side has exactly one such figure and it is no difference."""
+    """`3 weeks → 7 weeks`, where each side has one figure and both plainly measure one thing."""
     before, after = quantities(expected), quantities(actual)
-    relative = re.search(
-        r"\b(?:more|less|extra|over|under|late|later|early|earlier|longer|after|ago|another)\b"
-        r"|多|少|超|晚了|提前|延|加|省|又|后",
-        actual,
-    )
-    if len(before) != 1 or len(after) != 1 or relative:
+    if len(before) != 1 or len(after) != 1:
         return None
     (was,), (now,) = before, after
     if not was.unit or was.unit != now.unit or was.value == now.value:
         return None
-    return f"{was.written} → {now.written}"
+    (hoped, of_what), (lead, rest) = _beside(was, expected), _beside(now, actual)
+    is_alike = bool(lead) and hoped.endswith(lead[-4:]) and of_what == rest
+    is_total = _TOTAL.search(lead) and rest in ("", of_what) and not _CHANGE.search(hoped + of_what)
+    return f"{was.written} → {now.written}" if is_alike or is_total else None
+
+
+def _beside(quantity: Quantity, text: str) -> tuple[str, str]:
+    """The words of its clause, before it and after it."""
+    lead, _, rest = unicodedata.normalize("NFKC", text).partition(quantity.written)
+    return _BREAK.split(lead)[-1].lower().lstrip(), _BREAK.split(rest)[0].lower().strip()

@@ -26,7 +26,7 @@ _FORMS = (
     f"(?P<point>w)I(?P<length>{_LENGTH})",
     f"(?P<length>{_LENGTH})(?P<tail>[LG])(?P<point>w)",
     # in 2 weeks; the past month; the first 10 days
-    f"(?P<recent>[rpG]|o(?=[nN]))?(?P<length>{_LENGTH}|(?<=p)u|ou(?![IrmsyuAP]))z?(?P<tail>[LGJ])?",
+    f"(?P<recent>[rpG](?!a)|o(?=[nN]))?(?P<length>{_LENGTH}|(?<=p)u|ou(?![IrmsyuAP]))z?(?P<tail>[LGJ])?",
     f"T?I?(?P<point>{POINT})T?(?P<tail>[LGJ])?",
     "(?P<point>T)",
 )
@@ -50,7 +50,8 @@ def time_phrases(text: str) -> list[Span]:
 
 def due_day(text: str, span: Span, today: date) -> date | None:
     """The day on which to ask."""
-    found = [_day_to_ask(*each, today) for each in _read(text, span, today, ahead=True)]
+    read = _read(text, span, today, ahead=True)
+    found = [_day_to_ask(*each, today) for each in read if _side(each[0]) != "since"]
     return max(found) if found and max(found) >= today else None
 
 
@@ -62,10 +63,10 @@ def past_day(text: str, span: Span, today: date) -> date | None:
     phrase, stretch = found[0]
     if phrase.kinds("length") and phrase.kinds("tail") != "G":
         return None
-    is_yearless = not set(phrase.kinds("point", "length")) & set("yru") and "f" not in phrase.kinds(
-        "point"
-    )
-    if stretch.first > today or (is_yearless and today - stretch.last > _LONGEST_LOOK_BACK):
+    is_stale = today - stretch.last > _LONGEST_LOOK_BACK
+    if stretch.first > today or (
+        is_stale and not set(phrase.kinds("point", "length")) & set("yrusf")
+    ):
         return None
     return min(stretch.on, today)
 
@@ -77,15 +78,12 @@ def period(text: str, span: Span, today: date) -> tuple[date, date] | None:
         return None
     (phrase, start), (_, end) = found[0], found[-1]
     first, last = start.first, min(end.last, today)
-    sides = phrase.kinds("lead", "tail")
-    if phrase.kinds("point") and len(found) == 1:
-        if set(sides) & set("PG") and not phrase.kinds("length"):
-            return None
-        if "S" in sides or any(token.value == "since" for token in phrase.parts["tail"]):
-            last = today
-        elif "L" in sides or any(token.value == "after" for token in phrase.parts["lead"]):
-            first, last = start.last + DAY, today
-    return (first, today if "S" in sides else last) if first <= last else None
+    side = _side(phrase)
+    if side == "after":
+        first = start.last + DAY
+    if side == "since" or (side == "after" and len(found) == 1):
+        last = today
+    return (first, last) if first <= last and side != "before" else None
 
 
 def only_day(text: str, today: date) -> date | None:
@@ -129,7 +127,9 @@ def _is_partial(phrase: _Phrase, kind_before: str, text_after: str) -> bool:
         shape[0] == "o" or phrase.kinds("lead") + shape[-1] == "Ku"
     ):
         return True
-    if not phrase.kinds("length") and shape not in ("w", "ow", "ou"):
+    if shape == "ou" and phrase.kinds("length") and phrase.parts["length"][0].value > 1:
+        return True  # the second week of what?
+    if not phrase.kinds("length") and shape + kind_before != "cG" and shape not in ("w", "ow"):
         return False
     follows_event = kind_before in ("L", "G") and not phrase.kinds("lead")
     return follows_event or (not phrase.kinds("tail") and bool(_COUNTED_FROM.match(text_after)))
@@ -146,9 +146,14 @@ def _read(text: str, span: Span, today: date, ahead: bool) -> list[tuple[_Phrase
     left_out = [t for t in tokens if not any(a <= t.start < b for a, b in spans)]
     if any(t.kind in "u?" and start <= t.start and t.end <= end for t in left_out):
         return []
+    is_ordinal = phrases[spans[-1]].kinds("point") == "o"
+    if is_ordinal and re.match(" [a-z]{4}", folded[spans[-1][1] : end]):  # "my 17th birthday"
+        return []
     try:
         found = [(phrases[each], _stretch(phrases[each], today, ahead)) for each in spans]
     except (ValueError, OverflowError):
+        return []
+    if any(abs(stretch.last.year - today.year) > 100 for _, stretch in found):
         return []
     between = "".join(t.kind for t in left_out if spans[0][1] <= t.start < spans[-1][0])
     if between in ("-", "&"):
@@ -165,10 +170,9 @@ def _stretch(phrase: _Phrase, today: date, ahead: bool) -> Stretch:
     if "length" not in parts:
         is_today = phrase.kinds("point") == "T"
         return days(today) if is_today else locate(parts["point"], today, ahead)
-    recent = parts.get("recent") or None
     is_ago = phrase.kinds("tail") == "G"
-    looks_back = recent and (recent[0].kind in "pG" or recent[0].value < 0)
-    looks_ahead = phrase.kinds("tail") == "L" or (recent and recent[0].value > 0)
+    step = next((t.value if t.kind in "ro" else -1 for t in parts.get("recent", ())), 0)
+    looks_back, looks_ahead = step < 0, step > 0 or phrase.kinds("tail") == "L"
     if (is_ago or looks_back) if ahead else looks_ahead:
         raise ValueError("on the other side of today")
     day = _moved(today, parts["length"], 1 if ahead else -1)
@@ -186,11 +190,10 @@ def _counted_from(phrase: _Phrase, today: date, ahead: bool) -> Stretch:
     # On 28 December, "two weeks after Christmas" is in January.
     is_yearly = sign > 0 and ahead and not set(phrase.kinds("point")) & set("rdwyu")
     anchor = locate(point, _moved(today, step, -1) if is_yearly else today, ahead)
-    day = anchor.by if sign < 0 and "z" in phrase.kinds("point") else anchor[sign > 0]
+    is_long = anchor.last - anchor.first > DAY
+    day = anchor.last if is_long and (sign > 0 or "z" in phrase.kinds("point")) else anchor.first
     if step[-1].kind != "w":
-        return days(
-            _moved(anchor.first if (anchor.last - anchor.first).days == 1 else day, step, sign)
-        )
+        return days(_moved(day, step, sign))
     weeks = step[0].value - 1 if len(step) > 1 else 0
     return locate(step[-1:], shift(day, sign * weeks, "week"), ahead=sign > 0)
 
@@ -202,18 +205,26 @@ def _moved(day: date, length: list[Token], sign: int) -> date:
             unit = token.value
             day, count = shift(day, sign * (count or 1), unit), 0
         elif token.kind in "nNoht":
+            if not token.value:
+                raise ValueError("no time at all")
             count += token.value
     return shift(day, sign * count, unit) if count else day  # the half in 一年半
 
 
+def _side(phrase: _Phrase) -> str | None:
+    """By, before, after or since. A length has none: "within a week" is in a week."""
+    words = phrase.parts["lead"] + phrase.parts["tail"]
+    sides = (token.value for token in reversed(words) if token.value)
+    side = next(sides, None)
+    return side if side == "since" or not phrase.kinds("length", "step") else None
+
+
 def _day_to_ask(phrase: _Phrase, stretch: Stretch, today: date) -> date:
-    sides = set(phrase.kinds("lead", "tail")) if phrase.kinds("length", "step") == "" else set()
-    has_edge = set(phrase.kinds("point")) & set("ez")
-    if "L" in sides or any(token.value == "after" for token in phrase.parts["lead"] if sides):
+    side, has_edge = _side(phrase), set(phrase.kinds("point")) & set("ez")
+    if side == "after":
         return stretch.last + DAY
-    if sides & set("PG") and not has_edge:
+    day = stretch.by if side else stretch.on
+    if side == "before" and not has_edge:
         day = stretch.first
-    else:
-        day = stretch.by if sides & set("KJ") else stretch.on
     # "In January", said in January, is by its end.
     return day if day > today or (day == today and has_edge) else stretch.last

@@ -13,16 +13,23 @@ from .spans import around, fold
 from .tags import find_tags
 
 _Value = TypeVar("_Value")
-# Each gives words that stand before their value, and words that stand after it.
+# Words stand after their value, unless their group says otherwise.
 _SURE = re.compile(
-    r"(?P<before>confidence\b:? ?|(?<![a-z])(?=p ?=))|(?:sure|confident|certain)\b|(?P<either>的?把握:? ?)"
+    r"(?P<before>confidence\b:? ?|(?<![a-z])(?=p ?=))|(?P<either>的?把握:? ?)"
+    r"|(?:sure|confident|certain)\b"
 )
 _CHECK = re.compile(
     r"(?P<either>(?:remind|ask) me(?: again)?,? ?|再?(?:复盘|回顾|提醒我):? ?)|再[看问]"
     r"|(?P<before>(?:check(?: back)?|review|revisit)(?: again| this| it)?\b:? ?)"
 )
-_NOT_MINE = re.compile(r"(?:\b(?:not|never|is|are|was|says|said)|n't|'s|'re|[他她不没].?.?) ?$")
-_NOUN = re.compile(r"(?<!will)(?<!'ll)(?<!then)(?<!and)(?<=[a-z]) (?:check|review)(?! in \d)")
+_NOT_MINE = re.compile(
+    r"(?:\b(?:not|never|be|is|are|was|says|said)|n't|'s|'re|[他她不没说].?.?) ?$"
+)
+# A performance review and a hotel's check-in are only events.
+_EVENT = re.compile(
+    r"(?<=[a-z])(?<!will)(?<!'ll)(?<!then)(?<!and) (?:check|review)(?! in (?:\d|an? ))"
+    r"|.check in (?:on|at)"
+)
 _MOST_CUES = 8
 _LONGEST_REPLY = 80
 
@@ -40,7 +47,7 @@ def explicit(text: str, today: date) -> Reading:
             if not _NOT_MINE.search(rest[max(both[0] - 8, 0) : both[0]]):
                 sure[both] = confidence(rest, value)
     for cue in _cues(_CHECK, rest):
-        if not (cue.start() and _NOUN.match(rest, cue.start() - 1)):
+        if not (cue.start() and _EVENT.match(rest, cue.start() - 1)):
             due |= {both: due_day(rest, value, today) for value, both in _beside(cue, time_phrases)}
     for start, end in (*sure, *due):
         letters[start:end] = "\n" * (end - start)

@@ -14,6 +14,7 @@ _SAYINGS = {
     r"\b(?:coin[ -]?(?:flip|toss)|toss[ -]?up|(?:flip|toss) of a coin|even (?:odds|money|chance)"
     r"|evens|half(?: and half)?)\b|一半一?半?|对半开?|半半|五五波|五十五十": 0.5,
     "十[有之]八九|八九不离十": 0.85,
+    "十[有之]七八": 0.75,
     "十拿九稳": 0.9,
     "百分之?百": 1.0,
     r"\b(?:a|one)[ -]third\b": 1 / 3,
@@ -44,10 +45,16 @@ def _odds(ours: str, theirs: str, against: str = "") -> float:
     return number(theirs if against else ours) / (number(ours) + number(theirs))
 
 
+def _tenths(tenths: str, hundredths: str) -> float:
+    if hundredths in "一两俩":
+        raise ValueError("a new word, as in 七成一定")
+    return number(tenths) / 10 + number(hundredths) / 100
+
+
 def _bare(numeral: str) -> float:
     """Alone, 7 could be 7% or 7 out of 10."""
     value = number(numeral)
-    if not (0 < value < 1 or 10 <= value <= 100):
+    if not (0 < value < 1 or 10 < value <= 100):
         raise ValueError("no probability")
     return value if value < 1 else value / 100
 
@@ -58,17 +65,19 @@ _TO = " ?(?:[-~到至]|to|or|and) ?"
 _FORMS: dict[str, Callable[..., float]] = {
     f"N{_PERCENT}?{_TO}N(?:ish)?{_PERCENT}": _range,
     f"百分之N{_TO}(?:百分之)?N": _range,
+    "N[次成][里有中]{1,2}N[次成]": lambda whole, part: _middle(part) / number(whole),
     f"N成?{_TO}N ?成": lambda low, high: _range(low, high, 10),
     f"N(?: ?[/:-] ?| | to |比)N{_PERCENT}?": _split,
     f"N(?:ish)?{_PERCENT}": lambda n: _middle(n) / 100,
     "百分之? ?N": lambda n: _middle(n) / 100,
     "N ?成半": lambda n: number(n) / 10 + 0.05,
-    "N成N(?<!·)(?![个天周月年定])": lambda n, more: number(n) / 10 + _middle(more) / 100,
+    "N成N(?<!·)(?![个天周月年])": _tenths,
     "N ?成": lambda n: _middle(n) / 10,
     "N开": lambda n: _split(n[0], n[1:], 10),
     "N分之N": lambda whole, part: number(part) / number(whole),
-    "N次[里有中]{1,2}N次": lambda whole, part: _middle(part) / number(whole),
-    "N(?: ?/ ?|(?: times?| chances?)? (?:out of|outta|in) )N": lambda a, b: number(a) / number(b),
+    "N(?: ?/ ?|(?: times?| chances?)? (?:out of|outta|in|over|on) )N": lambda a, b: (
+        number(a) / number(b)
+    ),
     "N(?: to |-to-|:|比)N(?: on\\b| (against))?": _odds,
     f"N{_TO}N": _range,
     "N分(?!钟)": lambda n: _middle(n) / (10 if _middle(n) <= 10 else 100),
@@ -106,6 +115,7 @@ def _figures(folded: str) -> Iterator[tuple[Span, float]]:
     for saying, value in _SAYINGS.items():
         for found in re.finditer(saying, folded):
             yield take(found), value
+    folded = re.sub("[百千万](?=[一两三四五六七八九]{1,2}成)", ",", folded)  # 挣四万七八成
     shape = numeral.sub(lambda found: "N".ljust(len(found[0]), "·"), folded)
     for form, worth in zip(forms, _FORMS.values(), strict=True):
         position = 0

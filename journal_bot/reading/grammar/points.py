@@ -40,6 +40,8 @@ class _Parts:
     def within(self, found: Stretch) -> Stretch:
         year = found.first.year
         if self.named:
+            if self.day is not None:
+                raise ValueError("no month")
             found = self.named(year)
         if self.month is not None:
             found = months(year, self.month)
@@ -97,7 +99,7 @@ def _gather(tokens: list[Token], today: date) -> _Parts:
         is_last = kind in ("rw", "ru", "rh") and a == -1 and is_long and b not in MONTHS_IN
         if kind in ("mn", "mo", "nm"):
             parts.give(month=b if kind == "nm" else a, day=int(a if kind == "nm" else b))
-        elif kind == "ow" and a > 5:
+        elif kind == "ow" and a > 6:
             parts.give(day=a, weekday=b)
         elif kind in ("ou", "ow", "oh", "rh") or is_last:
             parts.give(place=(a, "half" if kind[1] == "h" else 5 if b == "weekend" else b))

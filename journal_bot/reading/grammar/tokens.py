@@ -38,28 +38,31 @@ _ORDINALS = (
     " fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
 _WEEK = "(?:周|星期|礼拜)"
-_UNCOUNTED = (
-    rf"(?<![\d半几]|{CHINESE})(?<!(?:[\d几]|{CHINESE})[个多 ])"  # unlike 三年前 or 两周一次
-)
+_COUNT = r"[\d几半一二两俩仨三四五六七八九十]"
+_UNCOUNTED = f"(?<!{_COUNT})(?<!{_COUNT}[个多])"  # unlike 三年前 or 两周一次
 _OF_DAY = "(?:morning|afternoon|arvo|evening|night|nite)"
 
 # The first pattern that matches wins, and gives a kind and a value, or several. A space stands
 # for any gap, or none. A word with no kind changes nothing in a date.
 _WORDS: dict[str, tuple[Any, ...]] = {
+    "(?:spring|summer|fall|winter) break|long weekend|following": ("?", 0),
     **{pattern: ("s", find) for pattern, find in NAMED.items()},
-    f"{_UNCOUNTED}年前": ("s", SPRING_FESTIVAL, "G", 0),
-    f"{_UNCOUNTED}年后|过[完了]年": ("s", SPRING_FESTIVAL, "L", 0),
+    rf"{_UNCOUNTED}(?<!\d )年前": ("s", SPRING_FESTIVAL, "G", "before"),
+    rf"{_UNCOUNTED}(?<!\d )年后|过[完了]年": ("s", SPRING_FESTIVAL, "L", "after"),
+    rf"{_UNCOUNTED}(?<!\d )年内": ("r", 0, "u", "year"),
     "大前天": ("d", -3),
-    "day before yesterday|前天|前儿个?": ("d", -2),
+    "day before yesterday|前[天晚日]|前儿个?": ("d", -2),
     "yesterday|y'?day|yest|last (?:night|nite)|昨[天日晚夜]|昨儿个?|寻日": ("d", -1),
     f"today|tonight|tonite|this {_OF_DAY}|今[天日晚早夜]|今儿个?": ("d", 0),
-    "day after (?:tomorrow|tmrw?)|后天|后儿个?": ("d", 2),
+    "day after (?:tomorrow|tmrw?)|后[天日]|后儿个?": ("d", 2),
     "tomm?orr?ow|tmrw?|tmw|tomo[zr]?|2moro|明[天日晚早]|明儿个?|听日": ("d", 1),
     "大后天": ("d", 3),
     "eod|cob|end of (?:the )?(?:day|play)|close of (?:business|play)": ("T", 0),
     **{f"eo{unit[0]}": ("z", "end", "u", unit) for unit in ("week", "month", "quarter", "year")},
-    "ytd|year to date": ("r", 0, "u", "year"),
-    "before the year is out": ("K", 0, "r", 0, "u", "year"),
+    "ytd|year (?:to date|so far)": ("r", 0, "u", "year"),
+    **{f"this time next {unit}": ("n", 1, "u", unit) for unit in ("week", "month", "year")},
+    "明年的?这个?时候": ("n", 1, "u", "year"),
+    "within the(?= (?:week|month|quarter|year))": ("K", "by", "r", 0),
     **{f"{unit} after next": ("r", 2, "u", unit) for unit in ("week", "month", "year")},
     **{f"{unit} before last": ("r", -2, "u", unit) for unit in ("week", "month", "year")},
     **{
@@ -69,15 +72,16 @@ _WORDS: dict[str, tuple[Any, ...]] = {
     rf"{_OF_DAY}|noon|midday|midnight|lunch(?:time)?|first thing|(?:this|same) time|o'?clock"
     r"|\d\d?(?:[:.]\d\d)? [ap]m|\d\d?:\d\d|[上中下]午|[早晚]上|傍晚|凌晨|[上下]班|这个?时候"
     rf"|(?:\d\d?|{CHINESE}{{1,3}})点[半钟]?": (),
+    "(?<=(?:st|nd|rd|th) )of the month": (),
     "the|of|about|around|roughly|approx|like|maybe|say|or so|ish|some ?time|just|exactly|more"
-    "|another|full|whole|~(?<![0-9]~)|大[概约]|差不多|左右|前后|的?时候|期间|长假|假期|那天|当天"
+    "|full|whole|~(?<![0-9]~)|大[概约]|差不多|左右|前后|的?时候|期间|长假|假期|那天|当天"
     "|(?<=十)来|[的个份多整约]": (),
     "然后|目前|当前": ("x", 0),
-    "few|several|many|some|every|each|[几每]|数(?=[天周月年个])": ("?", 0),
+    "few|several|many|some|every|each|[几每]|初[一二三四五六七八九十]|数(?=[天周月年个])": ("?", 0),
     **{name: ("m", n) for n, name in enumerate(_MONTHS.split(), 1)},
     **{name: ("w", n) for n, name in enumerate(_WEEKDAYS.split())},
     **{
-        f"{_UNCOUNTED}{_WEEK}(?:{name})": ("W", n)
+        f"(?:{_UNCOUNTED}|(?<=[第后上下].个)){_WEEK}(?:{name})": ("W", n)
         for n, name in enumerate(["一(?!定[^了下])", *"二三四五六", "日|天(?![气天])"])
     },
     f"week end|wknd|{_WEEK}末": ("w", "weekend"),
@@ -88,11 +92,11 @@ _WORDS: dict[str, tuple[Any, ...]] = {
     rf"weeks?|wks?|(?<=\d)w|{_WEEK}": ("u", "week"),
     "fortnights?": ("u", "fortnight"),
     r"months?|mn?ths?|mos?|(?<=\d)m|月": ("u", "month"),
-    "quarters?|qtrs?|季度?": ("u", "quarter"),
+    "quarters?|qtrs?|q|季度|(?<=[上下这本])季": ("u", "quarter"),
     r"years?|yrs?|(?<=\d)y|年": ("u", "year"),
     "(?:a )?couple": ("n", 2),
     "or two": ("t", 1),
-    "an?": ("a", 1),
+    "an?|another": ("a", 1),
     "half|半": ("h", 0.5),
     "and|&|零|又": ("&", 0),
     "thirtieth": ("o", 30),
@@ -105,26 +109,29 @@ _WORDS: dict[str, tuple[Any, ...]] = {
     "late|later(?= (?:this|next|in))": ("e", "late"),
     "初|上旬|(?<=[月年])头": ("z", "early"),
     "中旬?": ("z", "mid"),
-    "end|ending|底|末尾?|尾|(?<=年)终|结束|下旬": ("z", "end"),
+    "end|ending|(?:is|'s) out|底|末尾?|尾|(?<=年)终|结束|下旬": ("z", "end"),
     "(?<=ll )last|(?<=ould )last|in|on|at|for|over|during|until|till?|untill": ("I", 0),
     "past|最近|过去|近": ("p", 0),
-    "下下": ("r", 2),
+    "下下|next next": ("r", 2),
     "上上": ("r", -2),
     "next|nxt|下一?(?![天年])|未来|接下来|今后": ("r", 1),
-    "this(?: coming)?|coming|current|my(?= (?:week|month|quarter|year))|这|本": ("r", 0),
-    "last|previous|final|最后一|上一?(?![天年])": ("r", -1),
-    "by|within|inside|through|thru|no later than|最[晚迟]|截[止至]到?": ("K", 0),
-    "before|b4|ahead of|prior to": ("P", 0),
-    "later|from (?:now|today)|hence|[之以过]?后": ("L", 0),
-    "after|following|post|过[完了]": ("A", "after"),
+    "this(?: coming)?|coming|current|my(?= (?:week|month|quarter|year))|这|本|今(?=个)": ("r", 0),
+    "last|previous|最后一|上一?(?![天年])": ("r", -1),
+    "by|within|w/in|inside|no later than|最[晚迟]|截[止至]到?": ("K", "by"),
+    "through|thru": ("K", "by", "e", "end"),
+    "before|b4|ahead of|prior to": ("P", "before"),
+    "later|from (?:now|today)|hence|[之以过]?后|过[完了](?!\\w)": ("L", "after"),
+    "after|过[完了]|出了": ("A", "after"),
     "from|过": ("A", 0),
-    "since|自从": ("S", 0),
-    "ago|back(?! (?:in|on|by))|[之以]?前": ("G", 0),
-    "[之以]?内|为止": ("J", 0),
-    "以来|至今": ("J", "since"),
+    "since|自从": ("S", "since"),
+    "ago|[之以]?前": ("G", "before"),
+    "back(?! (?:in|on|by))": ("G", "back"),
+    "[之以]?内|为止": ("J", "by"),
+    "以来|至今|到现在": ("J", "since"),
     r"to|or|或者?|[到至]|(?<=\d)[-~](?=\d)": ("-", 0),
     ",": (",", 0),
 }
+_MEASURE = re.compile(" ?[个天周年块元人位家次单斤%k]")
 _MEANINGS = list(_WORDS.values())
 _NUMERIC = (
     r"(?P<date>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d\d?/\d\d?"
@@ -138,6 +145,8 @@ _COUNTED = (
     rf"(?P<nth>第)?(?P<number>{NUMBER})"
     r"(?P<suffix>(?:st|nd|rd|th)(?![a-z])| ?(?:[月号%成]|日(?![之以]?[后内])|per ?cent|/\d+))?"
 )
+# A space after a Chinese numeral ends a clause: 投了两万 年底看.
+_GAP = r"(?<![半一二两三四五六七八九十百千万]) +|(?<! )-|(?<=[a-z])\.(?= ?\d\d?\b)"
 
 
 @cache
@@ -148,9 +157,7 @@ def _scanner() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     return (
         re.compile(_NUMERIC),
         re.compile(f"(?:{words})(?:(?<![a-z])|(?![a-z])|(?<=next))"),
-        re.compile(
-            rf"{_COUNTED}|[$£€¥]\d[\d,.]*|[a-z]+|(?P<gap> +|(?<! )-|(?<=[a-z])\.(?= ?\d\d?\b))|(?s:.)"
-        ),
+        re.compile(rf"{_COUNTED}|[$£€¥]\d[\d,.]*|[a-z]+|(?P<gap>{_GAP})|(?s:.)"),
     )
 
 
@@ -173,14 +180,27 @@ def tokenize(folded: str) -> list[Token]:
 
 
 def _add(tokens: list[Token], token: Token) -> None:
+    """Settles the words whose kind depends on their neighbours."""
     before = "".join(each.kind for each in tokens[-2:])
     if token.kind == "W":  # 上周一 is in last week, though "last Monday" may be in this one
         if before.endswith("r"):
             tokens.append(token._replace(kind="u", value="week"))
         token = token._replace(kind="w")
     elif token.kind in "nNcm" and before in ("n-", "N-"):  # "2-3 weeks" are over after three
-        token = token._replace(start=tokens[-2].start)
-        del tokens[-2:]
+        low, _ = tokens.pop(-2), tokens.pop()
+        if low.value < token.value:
+            token = token._replace(start=low.start)
+        else:
+            tokens.append(low._replace(kind="x"))
+    elif token.value == "back" and not before.endswith("u"):
+        token = token._replace(kind="x")
+    elif token.kind == "z" and token.end - token.start == 1 and before in ("nu", "Nu", "hu"):
+        tokens[-2] = tokens[-2]._replace(kind="x")  # 投五万年底
+    elif token.kind == "x" and before in ("wo", "do", "wm", "dm", "ym", "mm", "um"):
+        last = tokens[-1]  # "Friday second opinion", "in 2028 may be"
+        is_may = last.kind == "m" and last.value == 5 and last.end - last.start == 3
+        if is_may or (last.kind == "o" and last.value <= 3):
+            tokens[-1] = last._replace(kind="x") if token.start > last.end else last
     tokens.append(token)
 
 
@@ -217,6 +237,7 @@ def _count(found: re.Match[str]) -> tuple[Any, ...]:
     if suffix == "月":
         is_length = found["number"] in "两俩仨" or value > 12
         return ("n", value, "u", "month") if is_length else ("m", int(value))
-    if suffix in ("号", "日"):
+    follows_month = found.string.endswith("月", 0, found.start()) and 10 <= value <= 31
+    if suffix in ("号", "日") or (follows_month and not _MEASURE.match(found.string, found.end())):
         return ("c", int(value))
     return ("x", 0) if suffix else ("n" if value <= 31 and value % 1 == 0 else "N", value)
