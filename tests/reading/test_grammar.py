@@ -48,6 +48,7 @@ DUE = """
     01-27: 2-3 weeks · two to three weeks · 两三周 · 腊月二十
     01-31: eom · at the end of the month · 月底 · in January · last day of the month
     01-31: 投五万[月底]看
+    01-22: the 22nd of the month
     02-01: first of the month · 1 Feb
     02-06: next month · 春节 · 过年 · 年前 · in the first month
     02-10: 下个月10号 · 下个月十号

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import partial
 from typing import TypeVar
 
 from journal_bot.reading.reading import Reading, Span
 
 from .days import due_day, only_day, time_phrases
 from .odds import confidence, figures
-from .spans import around, fold
+from .spans import fold
 from .tags import find_tags
 
 _Value = TypeVar("_Value")
@@ -31,6 +32,7 @@ _EVENT = re.compile(
     r"|.check in (?:on|at)"
 )
 _MOST_CUES = 8
+_REACH = 48
 _LONGEST_REPLY = 80
 
 
@@ -40,15 +42,16 @@ def explicit(text: str, today: date) -> Reading:
     for _, (start, end) in tags:
         letters[start:end] = "\n" * (end - start)
     rest = "".join(letters)
-    sure: dict[Span, float | None] = {}
-    due: dict[Span, date | None] = {}
-    for cue in _cues(_SURE, rest):
-        for value, both in _beside(cue, figures):
-            if not _NOT_MINE.search(rest[max(both[0] - 8, 0) : both[0]]):
-                sure[both] = confidence(rest, value)
-    for cue in _cues(_CHECK, rest):
-        if not (cue.start() and _EVENT.match(rest, cue.start() - 1)):
-            due |= {both: due_day(rest, value, today) for value, both in _beside(cue, time_phrases)}
+    sure = {
+        span: share
+        for span, share in _cued(rest, _SURE, figures, confidence)
+        if not _NOT_MINE.search(rest[max(span[0] - 8, 0) : span[0]])
+    }
+    due = {
+        span: day
+        for span, day in _cued(rest, _CHECK, time_phrases, partial(due_day, today=today))
+        if not (span[0] and _EVENT.match(rest, span[0] - 1))
+    }
     for start, end in (*sure, *due):
         letters[start:end] = "\n" * (end - start)
 
@@ -70,20 +73,24 @@ def explicit(text: str, today: date) -> Reading:
     )
 
 
-def _cues(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
-    found = list(pattern.finditer(text))
-    return found if len(found) <= _MOST_CUES else []
-
-
-def _beside(cue: re.Match[str], find: Callable[[str], list[Span]]) -> Iterator[tuple[Span, Span]]:
-    """The value that touches a cue, and the span of both."""
-    near, (start, end) = around(cue.string, cue.span())
-    offset = cue.start() - start
-    for a, b in find(near):
-        if cue.lastgroup and a >= end and near[end:a] in ("", "the ", "in ", "~", "about "):
-            yield (a + offset, b + offset), (cue.start(), b + offset)
-        elif cue.lastgroup != "before" and b <= start and near[b:start] in ("", " "):
-            yield (a + offset, b + offset), (a + offset, cue.end())
+def _cued(
+    text: str,
+    pattern: re.Pattern[str],
+    find: Callable[[str], list[Span]],
+    worth: Callable[[str, Span], _Value],
+) -> Iterator[tuple[Span, _Value]]:
+    """Each value that touches a cue, with the span of both."""
+    cues = list(pattern.finditer(text))
+    for cue in cues if len(cues) <= _MOST_CUES else ():
+        start, end = cue.span()
+        before = text[max(start - _REACH, 0) : start] if cue.lastgroup != "before" else ""
+        after = text[end : end + _REACH] if cue.lastgroup else ""
+        for a, b in find(before)[-1:]:
+            if before[b:] in ("", " "):
+                yield (start - len(before) + a, end), worth(before, (a, b))
+        for a, b in find(after)[:1]:
+            if after[:a] in ("", "the ", "in ", "~", "about "):
+                yield (start, end + b), worth(after, (a, b))
 
 
 def _bare(piece: str, today: date) -> float | date | None:

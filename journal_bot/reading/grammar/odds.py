@@ -65,7 +65,7 @@ _TO = " ?(?:[-~到至]|to|or|and) ?"
 _FORMS: dict[str, Callable[..., float]] = {
     f"N{_PERCENT}?{_TO}N(?:ish)?{_PERCENT}": _range,
     f"百分之N{_TO}(?:百分之)?N": _range,
-    "N[次成][里有中]{1,2}N[次成]": lambda whole, part: _middle(part) / number(whole),
+    "N[次回成][里有中]{1,2}N[次回成]": lambda whole, part: _middle(part) / number(whole),
     f"N成?{_TO}N ?成": lambda low, high: _range(low, high, 10),
     f"N(?: ?[/:-] ?| | to |比)N{_PERCENT}?": _split,
     f"N(?:ish)?{_PERCENT}": lambda n: _middle(n) / 100,

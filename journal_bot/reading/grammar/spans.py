@@ -17,7 +17,7 @@ _TRADITIONAL = str.maketrans(
 _VERBATIM = re.compile(
     r"(?s:```.*?(?:```|\Z))|`[^`\n]+`|(?:https?://|www\.)[!-~]+|\[\[[^\[\]\n]+\]\]|\]\(#[^()\s]*\)"
 )
-_REACH = 80  # no phrase runs further than this past a span
+_REACH = 48  # no phrase runs further than this past a span
 
 
 def narrow(text: str) -> str:

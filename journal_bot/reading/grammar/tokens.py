@@ -48,8 +48,9 @@ _WORDS: dict[str, tuple[Any, ...]] = {
     "(?:spring|summer|fall|winter) break|long weekend|following": ("?", 0),
     **{pattern: ("s", find) for pattern, find in NAMED.items()},
     rf"{_UNCOUNTED}(?<!\d )年前": ("s", SPRING_FESTIVAL, "G", "before"),
-    rf"{_UNCOUNTED}(?<!\d )年后|过[完了]年": ("s", SPRING_FESTIVAL, "L", "after"),
+    rf"{_UNCOUNTED}(?<!\d )年后|过[完了]年(?!底)": ("s", SPRING_FESTIVAL, "L", "after"),
     rf"{_UNCOUNTED}(?<!\d )年内": ("r", 0, "u", "year"),
+    "十天半个?月": ("n", 15, "u", "day"),
     "大前天": ("d", -3),
     "day before yesterday|前[天晚日]|前儿个?": ("d", -2),
     "yesterday|y'?day|yest|last (?:night|nite)|昨[天日晚夜]|昨儿个?|寻日": ("d", -1),
@@ -72,7 +73,7 @@ _WORDS: dict[str, tuple[Any, ...]] = {
     rf"{_OF_DAY}|noon|midday|midnight|lunch(?:time)?|first thing|(?:this|same) time|o'?clock"
     r"|\d\d?(?:[:.]\d\d)? [ap]m|\d\d?:\d\d|[上中下]午|[早晚]上|傍晚|凌晨|[上下]班|这个?时候"
     rf"|(?:\d\d?|{CHINESE}{{1,3}})点[半钟]?": (),
-    "(?<=(?:st|nd|rd|th) )of the month": (),
+    r"(?<=(?:\dst|\dnd|\drd|rst|.th) )of the month": ("J", 0),
     "the|of|about|around|roughly|approx|like|maybe|say|or so|ish|some ?time|just|exactly|more"
     "|full|whole|~(?<![0-9]~)|大[概约]|差不多|左右|前后|的?时候|期间|长假|假期|那天|当天"
     "|(?<=十)来|[的个份多整约]": (),
@@ -113,7 +114,7 @@ _WORDS: dict[str, tuple[Any, ...]] = {
     "(?<=ll )last|(?<=ould )last|in|on|at|for|over|during|until|till?|untill": ("I", 0),
     "past|最近|过去|近": ("p", 0),
     "下下|next next": ("r", 2),
-    "上上": ("r", -2),
+    "[上大]上": ("r", -2),
     "next|nxt|下一?(?![天年])|未来|接下来|今后": ("r", 1),
     "this(?: coming)?|coming|current|my(?= (?:week|month|quarter|year))|这|本|今(?=个)": ("r", 0),
     "last|previous|最后一|上一?(?![天年])": ("r", -1),
