@@ -92,7 +92,7 @@ def test_a_restore_sends_nothing_again_and_lets_nobody_back_in(diary):
     diary.wait(minutes=1)
     hello = Incoming(bot="recorder", at=diary.now, text="/help")
     with diary.store.transaction():
-        Chat(diary.store, OWNER, "recorder", "telegram").say("An old reply")
+        Chat(diary.store, OWNER, "recorder", diary.channel).say("An old reply")
         diary.store.inbox.put(OWNER, "before", hello, diary.now)
     backup = rotation.back_up(diary.store)
     diary.store.inbox.put(OWNER, "after", hello, diary.now)
