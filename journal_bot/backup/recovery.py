@@ -2,171 +2,137 @@
 
 import sqlite3
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from journal_bot.clock import Clock
-from journal_bot.errors import JournalError
-from journal_bot.forget import files as forget_files
+from journal_bot.forget import backups, files
+from journal_bot.journal import entries
 from journal_bot.recall.search import discard_index
 from journal_bot.settings import Settings
-from journal_bot.store import Journal, is_storage_trouble, snapshots
-from journal_bot.store.database import DATABASE_FILE, is_from_newer_version, refuse_if_newer
+from journal_bot.store import OWNER, Journal, guests, health, removals, salvage, snapshots
+from journal_bot.store import restore as steps
+from journal_bot.store.database import DATABASE_FILE
 from journal_bot.store.instance import only_instance
+from journal_bot.store.messages import Received
 from journal_bot.store.migrations import migrations
-from journal_bot.store.models import User
+from journal_bot.store.models import Job, User
+from journal_bot.store.queues import Inbox, Jobs
 from journal_bot.store.table import Table
 
-# Left unused where it cannot be told which ids were given out after the snapshot.
-_IDS_SKIPPED = 10_000
 
-
-@dataclass(frozen=True)
+@dataclass
 class Restored:
-    entries: int
-    missing_attachments: int
-    set_aside: Path | None
+    entries: int = 0
+    salvaged: bool = False  # what could be read of a damaged database is kept too
+    missing_attachments: int = 0
+    need_a_link: list[str] = field(default_factory=list)  # guests who may have been removed
+    set_aside: Path | None = None
 
 
 def restore(settings: Settings, backup: Path, clock: Clock) -> Restored:
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path = settings.data_dir / DATABASE_FILE
+    path, done = settings.data_dir / DATABASE_FILE, Restored()
     with only_instance(settings), ExitStack() as stack:
-        _check(backup)
-        if _is_usable(path):
+        steps.check(backup)
+        current = None
+        if is_sound := steps.is_usable(path):
             # Or the snapshot would bring back what was being forgotten.
-            forget_files.finish_forgetting(settings, clock)
-            if not backup.exists():
-                raise JournalError(
-                    f"Finishing an interrupted `forget` has replaced {backup.name}. "
-                    "`journal-bot restore` lists the backups."
-                )
+            files.finish_forgetting(settings, clock)
             current = stack.enter_context(closing(sqlite3.connect(path, timeout=2)))
-        else:
-            current = None
         stack.enter_context(snapshots.lock(settings))
         if current:
-            _shut_others_out(current)
+            steps.shut_others_out(current)
+        elif path.exists():
+            current = stack.enter_context(snapshots.open_to_read(path))
 
-        kind: snapshots.Kind = "before-restore" if current else "unreadable"
-        set_aside = snapshots.new_path(settings, kind, clock())
-        staged = snapshots.folder(settings) / "restoring.db"
+        def prepare(copy: sqlite3.Connection) -> None:
+            db = Database(copy, execute_plugins=False)
+            steps.drop_old_work(db)
+            done.salvaged = bool(current and not is_sound and salvage.lay_over(current, db))
+            migrations.apply(db)
+            if done.salvaged:
+                _finish_salvage(db, settings, clock())
+            steps.carry_over(db, current)
+            done.need_a_link = _keep_removed_people_out(db, current, settings)
+            _skip_what_fell_due(db, settings, clock())
+
+        staged = snapshots.folder(settings) / snapshots.STAGED
+        staged.parent.mkdir(mode=0o700, exist_ok=True)
         stack.callback(staged.unlink, missing_ok=True)
         with snapshots.open_to_read(backup) as source:
-            snapshots.write(source, staged, lambda copy: _prepare(copy, current, settings, clock()))
+            snapshots.write(source, staged, prepare)
         discard_index(settings)
-        if current:
-            set_aside = snapshots.take(current, settings, kind, clock())
+        if current and is_sound:
+            done.set_aside = snapshots.take(current, settings, "before-restore", clock())
         else:
-            _move_with_its_log(path, set_aside)
-            path.touch(mode=0o600)
-            current = stack.enter_context(closing(sqlite3.connect(path)))
-            current.execute("PRAGMA journal_mode = WAL")
+            if current:
+                current.close()
+                done.set_aside = snapshots.new_path(settings, "unreadable", clock())
+            _move_with_its_log(path, done.set_aside)
+            current = stack.enter_context(closing(steps.create_empty(path)))
         with snapshots.open_to_read(staged) as source:
             source.backup(current)  # one transaction
 
-        files = current.execute("SELECT path FROM attachments WHERE path IS NOT NULL").fetchall()
-        return Restored(
-            entries=current.execute("SELECT count(*) FROM entries").fetchone()[0],
-            missing_attachments=sum(not (settings.data_dir / file).exists() for (file,) in files),
-            set_aside=set_aside if set_aside.exists() else None,
-        )
+        db = Database(current, execute_plugins=False)
+        done.entries = health.count_entries(db)
+        paths = (settings.data_dir / file for file in health.attachment_paths(db))
+        done.missing_attachments = sum(not file.exists() for file in paths)
+        return done
 
 
-def _check(backup: Path) -> None:
-    try:
-        with snapshots.open_to_read(backup) as connection:
-            db = Database(connection, execute_plugins=False)
-            refuse_if_newer(db, backup)
-            if not migrations.applied(db):
-                raise JournalError(f"{backup} is not a journal-bot backup. Nothing was changed.")
-            snapshots.verify(connection)
-    except sqlite3.DatabaseError as error:
-        raise JournalError(f"Cannot restore {backup}: {error}. Nothing was changed.") from None
+def _move_with_its_log(path: Path, to: Path | None) -> None:
+    log = Path(f"{path}-wal")
+    if to:
+        path.rename(to)
+    if to and log.exists():
+        log.rename(f"{to}-wal")
+    for leftover in (log, Path(f"{path}-shm")):
+        leftover.unlink(missing_ok=True)
 
 
-def _is_usable(path: Path) -> bool:
-    if not path.exists():
-        return False
-    try:
-        with snapshots.open_to_read(path) as connection:
-            db = Database(connection, execute_plugins=False)
-            snapshots.verify(connection)
-            return bool(migrations.applied(db)) and not is_from_newer_version(db)
-    except sqlite3.DatabaseError as error:
-        if is_storage_trouble(error):
-            raise
-        return False
+def _journals(db: Database, settings: Settings, now: datetime) -> dict[int, Journal]:
+    return {user.id: Journal(db, settings, user, now) for user in Table(db, "users", User).where()}
 
 
-def _shut_others_out(current: sqlite3.Connection) -> None:
-    """Until it closes, so that nothing is written between the setting aside and the replacing."""
-    try:
-        current.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
-    except sqlite3.OperationalError:
-        raise JournalError(
-            "Another program has the journal open, such as the terminal chat or `journal-bot mcp`. "
-            "Close it first."
-        ) from None
+def _finish_salvage(db: Database, settings: Settings, now: datetime) -> None:
+    journals = _journals(db, settings, now)
+    for user_id, id in salvage.lost_entries(db):
+        if journal := journals.get(user_id):
+            # The messages that an entry came from are stored apart from it.
+            links = journal.links.where(entry_id=id)
+            text = "\n".join(link.text for link in links if link.text and not link.note_id)
+            at = min((link.at for link in links), default=now).astimezone(journal.zone)
+            status = "done" if journal.cards.first(id=id, state="saved") else "open"
+            journal.entries.add(entries.compose(text, at, id=id, status=status))
+    for forgetting in removals.unfinished(db).values():
+        if forgetting.trace and (journal := journals.get(forgetting.user_id)):
+            backups.take_out(forgetting, journal, journal)
+    salvage.tie_up(db)
+    # The damage is the likely reason why these failed.
+    Inbox(db, "inbox", Received).retry()
+    Jobs(db, "jobs", Job).retry(now)
 
 
-def _move_with_its_log(path: Path, to: Path) -> None:
-    for suffix in ("", "-wal"):
-        if Path(f"{path}{suffix}").exists():
-            Path(f"{path}{suffix}").rename(f"{to}{suffix}")
-    Path(f"{path}-shm").unlink(missing_ok=True)
+def _keep_removed_people_out(
+    db: Database, current: sqlite3.Connection | None, settings: Settings
+) -> list[str]:
+    """Returns those who are shut out only because nothing says that they were still let in."""
+    users, known, in_doubt = Table(db, "users", User), steps.access_now(current), []
+    for user in users.where(invited=True):
+        is_let_in = known.get(user.telegram_id, guests.is_still_invited(settings, user))
+        if user.id != OWNER and not is_let_in:
+            users.update(user, invited=False)
+            if user.telegram_id not in known:
+                in_doubt.append(user.name or str(user.telegram_id))
+    return in_doubt
 
 
-def _prepare(
-    copy: sqlite3.Connection, current: sqlite3.Connection | None, settings: Settings, now: datetime
-) -> None:
-    db = Database(copy, execute_plugins=False)
-    migrations.apply(db)
-    forget_files.withdraw_word(db)
-    _keep_ids_unused(db, current)
-    _drop_old_work(db, settings, now)
-    # Access that was withdrawn, or a link that was used, since the snapshot stays so.
-    db.execute("DELETE FROM invitations")
-    if current:
-        shown_out = "SELECT telegram_id FROM users WHERE NOT invited"
-        copy.executemany(
-            "UPDATE users SET invited = 0 WHERE telegram_id = ?", current.execute(shown_out)
-        )
-        # Telegram repeats an update that it has not seen confirmed; its key shows it was handled.
-        copy.executemany(
-            "INSERT OR IGNORE INTO inbox (id, key, received_at, user_id)"
-            " SELECT ?, ?, ?, id FROM users WHERE id = ?",
-            current.execute(
-                "SELECT id, key, received_at, user_id FROM inbox WHERE message IS NULL"
-            ),
-        )
-
-
-def _keep_ids_unused(db: Database, current: sqlite3.Connection | None) -> None:
-    """Old buttons carry ids, and attachments are named by them."""
-    counters = "SELECT name, seq FROM sqlite_sequence"
-    then = dict(db.execute(counters).fetchall())
-    since = dict(current.execute(counters).fetchall()) if current else {}
-    # Only the snapshot's own successor knows; a database started afresh has lower counters.
-    is_known = all(since.get(name, 0) >= last for name, last in then.items())
-    db.execute("DELETE FROM sqlite_sequence")
-    for table in db.tables:
-        if "AUTOINCREMENT" in table.schema:
-            last = max(then.get(table.name, 0), since.get(table.name, 0))
-            unused = last if is_known else last + _IDS_SKIPPED
-            db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table.name, unused])
-
-
-def _drop_old_work(db: Database, settings: Settings, now: datetime) -> None:
-    """What was waiting then, or has fallen due since, was sent by the database being replaced."""
-    db.execute("DELETE FROM jobs")
-    db.execute("UPDATE inbox SET message = NULL WHERE NOT failed")
-    db.execute("DELETE FROM facts WHERE name = 'last_online'")
-    db.execute("UPDATE reviews SET step = 'idle', editing_id = NULL, editing_field = NULL")
-    for user in Table(db, "users", User).where():
-        journal = Journal(db, settings, user, now)
+def _skip_what_fell_due(db: Database, settings: Settings, now: datetime) -> None:
+    """The database being replaced has sent it."""
+    for journal in _journals(db, settings, now).values():
         journal.update_user(slot_seen=now)
         journal.entries.mark_prompted_by(journal.today)

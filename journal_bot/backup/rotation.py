@@ -1,5 +1,6 @@
 """When snapshots are taken, and which of them are kept."""
 
+import sqlite3
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,16 +10,30 @@ from filelock import Timeout
 from journal_bot.clock import Clock
 from journal_bot.forget import files
 from journal_bot.settings import Settings
-from journal_bot.store import Store, snapshots
+from journal_bot.store import Store, guests, health, removals, snapshots
+from journal_bot.store.database import Damaged, is_damage
 
 _KEPT = {"daily": 7, "manual": 10, "before-upgrade": 3}
 _EARLIER_WEEKS_KEPT = 4
 
 
-def look_after(settings: Settings, clock: Clock) -> None:
-    """Finish any forgetting, and take the day's snapshot. It blocks, on a connection of its own."""
+def look_after(settings: Settings, clock: Clock) -> bool:
+    """Finish any forgetting, and take the day's snapshot. False if the database is damaged.
+
+    It blocks, on a connection of its own.
+    """
+    try:
+        _look_after(settings, clock)
+    except (sqlite3.DatabaseError, Damaged) as error:
+        if not is_damage(error):
+            raise
+        return False
+    return True
+
+
+def _look_after(settings: Settings, clock: Clock) -> None:
     with closing(Store(settings, clock)) as store:
-        if not (files.unfinished(store.db) or _is_due(store)):
+        if not (removals.unfinished(store.db) or _is_due(store)):
             return
         # Whoever holds the lock is at this work already.
         with suppress(Timeout), snapshots.lock(settings).acquire(timeout=0):
@@ -44,10 +59,13 @@ def _is_due(store: Store) -> bool:
     if any(found.kind == "daily" and found.taken_at.date() == today for found in taken):
         return False
     # If the database was lost, snapshots of its empty successor must not push out the good ones.
-    return bool(store.db.execute("SELECT 1 FROM entries LIMIT 1").fetchone())
+    return health.has_entries(store.db)
 
 
 def _take(store: Store, kind: snapshots.Kind) -> Path:
+    with store.transaction():  # the first release did not note them
+        for user in store.users.where():
+            guests.note_access(store.settings, user)
     path = snapshots.take(store.db.conn, store.settings, kind, store.clock())
     taken = snapshots.newest_first(store.settings)
     # Counting back from this one, so that those dated by a wrong clock do not displace it.

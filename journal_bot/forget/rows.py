@@ -4,29 +4,24 @@ The same transaction notes what `files` then has to clear.
 """
 
 from journal_bot import capture
-from journal_bot.forget import files as forget_files
 from journal_bot.journal.sitting import Sitting
 from journal_bot.store import Journal
-from journal_bot.store.models import REPLY_JOB, Attachment, Card, Entry, Job, Note
+from journal_bot.store.models import REPLY_JOB, Card, Entry, Job, Note
+from journal_bot.store.removals import Forgetting, Removals, Trace, digest, digests
 
 TIDY_JOB = "tidy outgoing"
 # Shorter words, such as "ok", turn up in other messages by chance.
 _SHORTEST_QUOTE_BYTES = 12
 
 
-def forget(journal: Journal, entry: Entry) -> None:
-    wordings = _wordings(journal, entry)
-    _clear_inbox(journal, entry, wordings)
-    _clear_the_whole_it_was_split_from(journal, entry, wordings)
-    _clear_questions(journal, journal.notes.drawing_on(entry))
-    if card := journal.cards.get(entry.id):
-        _promote_merged(journal, card)
-    for later in journal.entries.where(result_of=entry.id):
-        journal.entries.update(later, result_of=None)
-    if (sitting := Sitting(journal)).points_at(entry):
-        sitting.stop()
-    journal.queries.delete()
-
+def forget(journal: Journal, entry: Entry, from_backup: Trace | None = None) -> None:
+    """The entry may be undone or, given its trace, be only in backups."""
+    removals = Removals(journal)
+    with removals.undone_in_place():
+        trace = from_backup or trace_of(journal, entry)
+        if (sitting := Sitting(journal)).points_at(entry):
+            sitting.stop()
+        files = remove(journal, entry, trace)
     journal.jobs.delete_quoting(entry.id)
     # A job under way may have read the entry. Under a new id, its result is dropped and redone.
     working = _working(journal)
@@ -34,51 +29,73 @@ def forget(journal: Journal, entry: Entry) -> None:
         journal.jobs.delete(id=job.id)
         journal.jobs.add(job.model_copy(update={"id": 0}))
     _tidy_after(journal, working)
-
-    files = journal.attachments.where(entry_id=entry.id)
-    journal.entries.delete(id=entry.id)
-    _note_for_scrubbing(journal, entry.id, files)
+    removals.begin(Forgetting(user_id=journal.user.id, entry_id=entry.id, files=files, trace=trace))
 
 
 def erase(journal: Journal, *, keep_unread_messages: bool) -> None:
-    """Everything the user wrote. Tsuccessor settings stay, and so does tsuccessor way in."""
-    files, working = journal.attachments.where(), _working(journal)
+    working = _working(journal)
+    remove_all(journal, keep_unread_messages=keep_unread_messages)
+    _tidy_after(journal, working)
+    Removals(journal).begin(Forgetting(user_id=journal.user.id, entry_id=None, files=[]))
+
+
+def remove(journal: Journal, entry: Entry, trace: Trace) -> list[str]:
+    """What is the same for the journal and for a backup. Returns the entry's files."""
+    _clear_the_whole_it_was_split_from(journal, entry, trace)
+    clear_traces(journal, trace)
+    clear_questions(journal, journal.notes.drawing_on(entry))
+    if card := journal.cards.get(entry.id):
+        _promote_merged(journal, card)
+    for later in journal.entries.where(result_of=entry.id):
+        journal.entries.update(later, result_of=None)
+    files = _files(journal, entry)
+    journal.entries.delete(id=entry.id)
+    return files
+
+
+def remove_all(journal: Journal, *, keep_unread_messages: bool) -> None:
+    """Everything the user wrote. Their settings stay, and so does their way in."""
     for table in (journal.jobs, journal.reviews, journal.queries, journal.entries):
         table.delete()
+    Removals(journal).clear()
     for received in journal.inbox.unhandled():
         if received.failed or not keep_unread_messages:
             journal.inbox.update(received, message=None, failed=False)
-    _tidy_after(journal, working)
-    _note_for_scrubbing(journal, None, files)
 
 
-def _note_for_scrubbing(journal: Journal, entry_id: int | None, files: list[Attachment]) -> None:
-    paths = [file.path for file in files if file.path]
-    forget_files.Forgotten(user_id=journal.user.id, entry_id=entry_id, files=paths).note(
-        journal._db
+def trace_of(journal: Journal, entry: Entry) -> Trace:
+    links = [link for link in journal.links.where(entry_id=entry.id) if link.text is not None]
+    revisions = journal.revisions.where(entry_id=entry.id)
+    written = [
+        (entry.text, entry.written_at),
+        *((note.text, note.at) for note in journal.notes.on(entry)),
+        *((link.text or "", link.at) for link in links),
+        *((r.content["text"], entry.written_at) for r in revisions if "text" in r.content),
+    ]
+    known_by = {digest(entry.fingerprint)} if entry.fingerprint else set()
+    return Trace(
+        written_at=entry.written_at,
+        wordings=sorted({text for text, _ in written if text}, key=len, reverse=True),
+        moments=list({at for _, at in written}),
+        messages=[(link.bot, link.message_id) for link in links],
+        digests=sorted(known_by.union(*(digests(text, at) for text, at in written))),
     )
 
 
-def _wordings(journal: Journal, entry: Entry) -> list[str]:
-    """All that the user has written in or about the entry, longest first."""
-    texts = {
-        entry.text,
-        *(note.text for note in journal.notes.where(entry_id=entry.id)),
-        *(link.text for link in journal.links.where(entry_id=entry.id)),
-        *(revision.content.get("text") for revision in journal.revisions.where(entry_id=entry.id)),
-    }
-    return sorted(filter(None, texts), key=len, reverse=True)
-
-
-def _clear_inbox(journal: Journal, entry: Entry, wordings: list[str]) -> None:
-    """An edit or a copy of the entry goes. Any other message loses only what it quotes."""
-    its_messages = {(link.bot, link.message_id) for link in journal.links.where(entry_id=entry.id)}
-    quotable = [text for text in wordings if len(text.encode()) >= _SHORTEST_QUOTE_BYTES]
+def clear_traces(journal: Journal, trace: Trace) -> None:
+    """A waiting edit or copy of the entry goes. Any other message loses only what it quotes."""
+    Removals(journal).add_forgotten(trace.digests)
+    journal.queries.delete()
+    quotable = [text for text in trace.wordings if len(text.encode()) >= _SHORTEST_QUOTE_BYTES]
     for received in journal.inbox.unhandled():
         message = received.message
         assert message
-        is_an_edit = message.edited and (message.bot, message.message_id) in its_messages
-        if is_an_edit or (message.text and message.text in (entry.text, *quotable)):
+        # A new bot numbers its messages from the start again, so the number alone is not enough.
+        is_its_own = (message.bot, message.message_id) in trace.messages and (
+            message.edited or message.at in trace.moments
+        )
+        is_a_copy = message.text in quotable or [message.text] == trace.wordings[:1]
+        if is_its_own or is_a_copy:
             journal.inbox.update(received, message=None, failed=False)
             continue
         for text in quotable:
@@ -86,30 +103,42 @@ def _clear_inbox(journal: Journal, entry: Entry, wordings: list[str]) -> None:
         journal.inbox.update(received, message=message)
 
 
-def _clear_the_whole_it_was_split_from(journal: Journal, entry: Entry, wordings: list[str]) -> None:
+def _files(journal: Journal, entry: Entry) -> list[str]:
+    """With any download that a crash cut short, which has the attachment's id for a name."""
+    data_dir, paths = journal.settings.data_dir, []
+    for file in journal.attachments.where(entry_id=entry.id):
+        if file.path:
+            paths.append(file.path)
+        else:
+            begun = data_dir.glob(f"attachments/{journal.user.id}/{file.id}*")
+            paths += [p.relative_to(data_dir).as_posix() for p in begun if p.stem == str(file.id)]
+    return paths
+
+
+def _clear_the_whole_it_was_split_from(journal: Journal, entry: Entry, trace: Trace) -> None:
     """The first part of a split message keeps the whole, in a revision dated like every part."""
-    # A part may since have become a note on this entry.
-    moments = [entry.written_at, *(note.at for note in journal.notes.on(entry))]
-    for whole in journal.revisions.of_entries_at(moments):
+    # Of any moment, since a part may have become a note on this entry.
+    for whole in journal.revisions.of_entries_at(trace.moments):
         _, *parts = capture.split_decisions(whole.content["text"])
         first = journal.entries.get(whole.entry_id)
         if (
             not first
-            or first == entry
-            or not any(part in text for part in parts for text in wordings)
+            or first.id == entry.id
+            or not any(part in text for part in parts for text in trace.wordings)
         ):
             continue
+        trace.digests += digests(whole.content["text"], first.written_at)
         for revision in journal.revisions.where(entry_id=first.id):
             if revision.id <= whole.id:
                 journal.revisions.delete(id=revision.id)
         for link in journal.links.where(entry_id=first.id, note_id=None):
             if link.text and link.text not in first.text:
                 journal.links.update(link, text=first.text)
-        _clear_questions(journal, journal.notes.where(entry_id=first.id))
+        clear_questions(journal, journal.notes.where(entry_id=first.id))
         journal.jobs.delete_quoting(first.id)
 
 
-def _clear_questions(journal: Journal, notes: list[Note]) -> None:
+def clear_questions(journal: Journal, notes: list[Note]) -> None:
     for note in notes:
         journal.notes.update(note, question=None, draws_on=[])
 

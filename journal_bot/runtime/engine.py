@@ -14,7 +14,7 @@ from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish, Work
 from journal_bot.llm import ChatModel
 from journal_bot.recall.reminders import Recall
-from journal_bot.runtime import inbox
+from journal_bot.runtime import damage, inbox
 from journal_bot.runtime.queue import Queue
 from journal_bot.store import Store
 from journal_bot.store.messages import Incoming
@@ -62,7 +62,9 @@ class Engine:
     async def look_after(self) -> None:
         """The daily backup, and any forgetting that a crash cut short."""
         with surviving("Backing up"):
-            await in_own_thread(lambda: rotation.look_after(self.store.settings, self.store.clock))
+            settings, clock = self.store.settings, self.store.clock
+            if not await in_own_thread(lambda: rotation.look_after(settings, clock)):
+                await damage.tell_owner(self.store, self._front_end)
 
     async def close(self) -> None:
         await self.queue.stop(grace_seconds=2)

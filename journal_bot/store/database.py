@@ -3,8 +3,9 @@
 import errno
 import sqlite3
 import stat
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -15,16 +16,17 @@ from journal_bot.clock import Clock, system_clock
 from journal_bot.errors import JournalError
 from journal_bot.settings import Settings
 from journal_bot.store import snapshots
+from journal_bot.store.guests import Users
 from journal_bot.store.journal import Journal
 from journal_bot.store.messages import Received
 from journal_bot.store.migrations import migrations
 from journal_bot.store.models import Job, User
 from journal_bot.store.queues import Inbox, Jobs
-from journal_bot.store.table import Table
 
 OWNER = 1
 DATABASE_FILE = "journal.db"
 _LOCK_WAIT_SECONDS = 60
+_CHECKPOINT_TRIES = 100
 
 
 def outgoing(settings: Settings) -> Path:
@@ -53,7 +55,7 @@ def refuse_if_newer(db: Database, path: Path) -> None:
 
 def is_damage(error: BaseException) -> bool:
     """SQLite reports a corrupt file, and nothing else, with the bare class."""
-    return type(error) is sqlite3.DatabaseError
+    return type(error) in (sqlite3.DatabaseError, Damaged)
 
 
 def is_storage_trouble(error: BaseException) -> bool:
@@ -68,6 +70,14 @@ def is_storage_trouble(error: BaseException) -> bool:
         sqlite3.SQLITE_CANTOPEN,
         sqlite3.SQLITE_READONLY,
     )
+
+
+class Damaged(JournalError):
+    """The database cannot even be opened."""
+
+
+class StillBeingRead(JournalError):
+    """An open read keeps SQLite from emptying its log."""
 
 
 class Store:
@@ -88,7 +98,7 @@ class Store:
             self._open()
         except (OSError, sqlite3.DatabaseError) as error:
             if is_damage(error):
-                raise JournalError(
+                raise Damaged(
                     f"{self.path} is damaged: {error}. `journal-bot restore` lists the backups."
                 ) from None
             reason = error.strerror if isinstance(error, OSError) else error
@@ -96,7 +106,7 @@ class Store:
                 f"Cannot use the data directory {settings.data_dir}: {reason}. "
                 "JOURNAL_DATA_DIR chooses another."
             ) from None
-        self.users = Table(self.db, "users", User)
+        self.users = Users(self.db, User, settings)
         self.inbox = Inbox(self.db, "inbox", Received)
         self.jobs = Jobs(self.db, "jobs", Job)
 
@@ -163,6 +173,24 @@ class Store:
             yield
         finally:
             self.db.rollback()
+
+    def rewrite(self) -> None:
+        """Leave nothing that was deleted in the file or in its log."""
+        self._empty_log()  # first too, or behind a long read each attempt would lengthen it
+        # `secure_delete` is not enough: moving a row between pages can leave a copy behind.
+        self.db.execute("VACUUM")
+        self._empty_log()
+
+    def _empty_log(self) -> None:
+        with closing(connect(self.path)) as db:
+            # A checkpoint that waits for readers holds up writers, so it waits in short turns.
+            db.execute("PRAGMA busy_timeout = 50")
+            for _ in range(_CHECKPOINT_TRIES):
+                busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                if not busy:
+                    return
+                time.sleep(0.1)
+        raise StillBeingRead("Another program is in the middle of reading the journal. Close it.")
 
     def journal(self, user_id: int = OWNER) -> Journal:
         user = self.users.get(user_id)

@@ -173,3 +173,11 @@ UPDATE jobs SET about = '[0]' WHERE json_extract(payload, '$.reply.temporary_fil
 def m002_readings(db: Database) -> None:
     for statement in _SECOND.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def m003_removals(db: Database) -> None:
+    db.execute(f"CREATE TABLE undone (id INTEGER PRIMARY KEY, {_USER}, parts TEXT NOT NULL)")
+    db.execute(
+        f"CREATE TABLE forgotten ({_USER}, digest TEXT NOT NULL, PRIMARY KEY (user_id, digest))"
+    )

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 Kind = Literal["daily", "manual", "before-upgrade", "before-restore", "unreadable"]
 Change = Callable[[sqlite3.Connection], None]
 
+STAGED = "restoring.db"
+_PARTIAL = "partial"
 _NAME = re.compile(r"(\d{8}T\d{6}Z)-([a-z-]+)\.db")
 
 
@@ -47,6 +49,19 @@ def newest_first(settings: Settings) -> list[Snapshot]:
     return sorted(found, reverse=True)
 
 
+def all_files(settings: Settings) -> list[Path]:
+    """Renamed ones too. A database's log counts as part of it."""
+    files = {path for path in folder(settings).rglob("*") if path.is_file()}
+    logs = {Path(f"{path}{suffix}") for path in files for suffix in ("-wal", "-shm")}
+    return sorted(files - logs, reverse=True)
+
+
+def drop_leftovers(settings: Settings) -> None:
+    """Our own half-made copies, which a crash left. For whoever holds the lock."""
+    for name in (_PARTIAL, STAGED):
+        (folder(settings) / name).unlink(missing_ok=True)
+
+
 def new_path(settings: Settings, kind: Kind, now: datetime) -> Path:
     """Names are a second apart at least, so that they sort in the order they were made."""
     folder(settings).mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -69,7 +84,7 @@ def _drop_vectors(copy: sqlite3.Connection) -> None:
 
 def write(source: sqlite3.Connection, path: Path, change: Change) -> None:
     """Copy a database as of one moment. The file appears changed, verified and whole, or not."""
-    partial = path.with_name("partial")
+    partial = path.with_name(_PARTIAL)
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
     try:
@@ -88,6 +103,19 @@ def write(source: sqlite3.Connection, path: Path, change: Change) -> None:
             _flush(path.parent)  # before any older copy is removed on the strength of this one
     finally:
         partial.unlink(missing_ok=True)
+
+
+def rewrite(path: Path, change: Change) -> None:
+    if Path(f"{path}-wal").exists():
+        with open_to_read(path) as source:
+            verify(source)
+        # Or the log would be taken for that of the new file.
+        with closing(sqlite3.connect(path)) as source:
+            source.execute("PRAGMA journal_mode = DELETE")
+    with open_to_read(path) as source:
+        write(source, path, change)
+    for suffix in ("-wal", "-shm"):  # empty ones, which reading may have made
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
 def _flush(path: Path) -> None:

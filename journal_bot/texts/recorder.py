@@ -12,8 +12,6 @@ WILL_ASK = Text("I'll ask on {day}", "{day}问你结果")
 FORECAST_STANDS = Text("your first {percent} is what gets scored", "计分仍按最初的 {percent}")
 FORWARDED = Text("from {origin}", "转自 {origin}")
 UNDO = Text("Undo", "撤销")
-UNDONE = Text("Undone.", "已撤销。")
-NOTHING_TO_UNDO = Text("There is nothing to undo.", "没有可撤销的记录。")
 ADD_TO_PREVIOUS = Text("Add to previous", "并入上一条")
 CORRECT = Text("Correct", "更正")
 HOW_TO_CORRECT = Text(
@@ -108,7 +106,3 @@ HISTORY = Text("History", "历史版本")
 NO_HISTORY = Text("It has never been changed.", "没有修改过。")
 UNTIL = Text("Until {day}:", "{day}之前：")
 RESTORE = Text("Restore", "恢复")
-TOO_LATE_TO_UNDO = Text(
-    "That entry has answers or a card by now. /forget {id} removes it all.",
-    "这条记录已经有补充或卡片了。/forget {id} 可以全部删除。",
-)

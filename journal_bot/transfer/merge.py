@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from journal_bot.errors import JournalError
+from journal_bot.journal import entries
 from journal_bot.store import Journal, Store
 from journal_bot.store.models import Attachment, Note, Reminder, Revision
 from journal_bot.store.table import Table
+from journal_bot.texts.forget import EDITS_IMPORTED, NOT_IMPORTED
 from journal_bot.transfer.contents import Contents
-from journal_bot.transfer.duplicates import already_there
+from journal_bot.transfer.duplicates import likeness, recognise
 from journal_bot.transfer.summary import Summary
 
 Part = TypeVar("Part", Note, Revision, Reminder, Attachment)
@@ -21,8 +24,9 @@ class Addition:
 
     def __init__(self, journal: Journal, contents: Contents) -> None:
         self._journal, self._contents = journal, contents
-        self._ids = already_there(journal, contents)  # the file's ids, as the journal's
-        self._entries = [entry for entry in contents.entries if entry.id not in self._ids]
+        self._known = recognise(journal, contents)
+        self._ids = self._known.same  # the file's ids, as the journal's
+        self._entries = [entry for entry in contents.entries if entry.id not in self._known]
         self._new = {entry.id for entry in self._entries}
         self._carded = set(journal.cards.ids())
         # An entry that is already there stays as it is, but gains what it lacks of these three.
@@ -30,7 +34,7 @@ class Addition:
             card
             for card in contents.cards
             if card.id in self._new
-            or (card.state != "draft" and self._ids[card.id] not in self._carded)
+            or (card.state != "draft" and self._is_there_without_card(card.id))
         ]
         undecided = set(journal.entries.ids(outcome=None))
         self._outcomes = {
@@ -39,6 +43,9 @@ class Addition:
             if entry.outcome and self._ids.get(entry.id) in undecided
         }
         self._refills = list(self._lost_files())
+
+    def _is_there_without_card(self, id: int) -> bool:
+        return id in self._ids and self._ids[id] not in self._carded
 
     def _lost_files(self) -> Iterator[tuple[Attachment, Path]]:
         """Attachments that were restored from JSON alone, each with its file from an archive."""
@@ -55,6 +62,9 @@ class Addition:
         contents, found = self._contents, self._contents.found
         days = [entry.written_at.date() for entry in self._entries]
         files = [file for file in contents.attachments if file.entry_id in self._new]
+        edited, removed = len(self._known.edited), len(self._known.removed)
+        present = len(contents.entries) - len(self._entries) - edited - removed
+        counted = ((EDITS_IMPORTED, edited), (NOT_IMPORTED, removed))
         return Summary(
             format=found.format,
             entries=len(self._entries),
@@ -63,8 +73,9 @@ class Addition:
             files=sum(file.id in contents.files for file in files) + len(self._refills),
             open=sum(entry.status == "open" for entry in self._entries),
             days=(min(days), max(days)) if days else None,
-            skipped={"present": len(contents.entries) - len(self._entries), **found.skipped},
-            remarks=found.remarks,
+            skipped={"present": present, **found.skipped},
+            remarks=[*(text(n=n) for text, n in counted if n), *found.remarks],
+            edits=edited,
         )
 
     def write(self, placed: list[Path]) -> None:
@@ -72,6 +83,7 @@ class Addition:
         journal, contents, ids = self._journal, self._contents, self._ids
         if not journal.entries.have_words():
             journal.update_user(**contents.preferences)
+        self._write_edits()
         ids |= {e.id: id for id, e in enumerate(self._entries, journal.entries.next_id())}
         self._carded |= {ids[card.id] for card in self._cards}
         self._write_entries()
@@ -87,6 +99,23 @@ class Addition:
             if (card_id := self._card_id(reminder.card_id))
         )
         self._write_attachments(placed)
+
+    def _write_edits(self) -> None:
+        """An edit made here stands. Either way, the other wording goes into the history."""
+        journal = self._journal
+        for entry in self._contents.entries:
+            if entry.id in self._known.edited and (
+                here := journal.entries.get(self._ids[entry.id])
+            ):
+                earlier = journal.revisions.where(entry_id=here.id, of="entry")
+                wordings = [here.text, *(revision.content["text"] for revision in earlier)]
+                if max(wordings, key=partial(likeness, entry.text)) == here.text:
+                    entries.revise(journal, here, entry.text, journal.now)
+                else:
+                    content = {"text": entry.text}
+                    journal.revisions.add(
+                        Revision(entry_id=here.id, at=journal.now, of="entry", content=content)
+                    )
 
     def _write_entries(self) -> None:
         journal, ids = self._journal, self._ids

@@ -18,10 +18,11 @@ class Summary:
     days: tuple[date, date] | None
     skipped: dict[str, int]
     remarks: list[Text]
+    edits: int = 0  # of entries that were already there
 
     @property
     def adds_anything(self) -> bool:
-        return bool(self.entries or self.cards or self.outcomes or self.files)
+        return bool(self.entries or self.cards or self.outcomes or self.files or self.edits)
 
     def lines(self, done: bool) -> list[Text]:
         if not self.adds_anything:

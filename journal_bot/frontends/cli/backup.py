@@ -44,8 +44,13 @@ def restore(file: Path | None) -> None:
         raise JournalError(f"There is no backup {file}. `journal-bot restore` lists them.")
     done = recovery.restore(settings, path, system_clock)
     show(f"Restored {done.entries:,} {'entry' if done.entries == 1 else 'entries'} from {path}")
+    if done.salvaged:
+        show("That includes all that is newer and could still be read from the damaged database.")
     if done.set_aside:
         show(f"The database that it replaced is kept as {done.set_aside}")
+    if done.need_a_link:
+        names = harmless(", ".join(done.need_a_link))
+        progress(f"Not let in, as you may have removed them: {names}. /invite makes a new link.")
     if done.missing_attachments:
         progress(
             f"Attachments not found in {settings.data_dir / 'attachments'}: "
@@ -64,10 +69,9 @@ def forget(id: str, yes: bool) -> None:
     from journal_bot.chat.commands import forget as forgetting
     from journal_bot.chat.frontend import Channel
     from journal_bot.chat.turn import Chat
-    from journal_bot.forget import files, rows
-    from journal_bot.forget.files import unfinished
+    from journal_bot.forget import backups, files, rows
     from journal_bot.store import OWNER
-    from journal_bot.texts.forget import ASK_TO_ERASE
+    from journal_bot.store.removals import unfinished
 
     number, everything = id.removeprefix("#"), id.lower() in forgetting.EVERYTHING
     if not (everything or (number.isdecimal() and len(number) < 19)):
@@ -77,25 +81,28 @@ def forget(id: str, yes: bool) -> None:
     chat = Chat(store, OWNER, "recorder", Channel("terminal"))
     journal = chat.journal
     begun = [one.entry_id for one in unfinished(store.db).values() if one.user_id == OWNER]
-    entry = journal.entries.get(entry_id)
+    target = backups.find(store, journal, entry_id) if entry_id else None
+    if target and target.now_part_of:
+        raise JournalError(f"Entry {entry_id} is now part of entry {target.now_part_of}.")
 
     if everything:
         if not yes:
-            _confirm(chat.words(ASK_TO_ERASE(n=journal.entries.count())), "erase")
+            _confirm(chat.words(forgetting.question_about_all(journal)), "erase")
         with store.transaction():
             rows.erase(journal, keep_unread_messages=False)
-    elif entry:
+    elif target:
         if not yes:
-            _confirm(chat.words(forgetting.question_about(chat, entry)), "y", "yes")
+            _confirm(chat.words(forgetting.question_about(chat, target.entry)), "y", "yes")
         with store.transaction():
             # The bots may have changed it while the question waited.
-            rows.forget(journal, journal.entries.get(entry_id) or entry)
+            target = backups.find(store, journal, target.entry.id) or target
+            rows.forget(journal, target.entry, target.from_backup)
     try:
         files.finish_forgetting(store.settings, store.clock)
     except BaseException:
         progress("The text may still be in some files. Run the same command again to finish.")
         raise
-    if not (everything or entry or entry_id in begun):
+    if not (everything or target or entry_id in begun):
         raise JournalError(f"You have no entry {entry_id}. `journal-bot list` shows them.")
     show(forgetting.farewell(chat, entry_id))
 

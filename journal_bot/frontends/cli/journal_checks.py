@@ -11,15 +11,15 @@ from pathlib import Path
 
 from journal_bot.backup.rotation import latest_backup
 from journal_bot.errors import JournalError
-from journal_bot.forget.files import unfinished
 from journal_bot.frontends.cli.findings import Finding, note, ok, problem
 from journal_bot.journal import access, schedule
 from journal_bot.recall.search import Search
 from journal_bot.recall.search.files import index_dir
 from journal_bot.settings import Settings
-from journal_bot.store import Store, snapshots
+from journal_bot.store import Store, health, snapshots
 from journal_bot.store.database import DATABASE_FILE, is_damage
 from journal_bot.store.instance import only_instance
+from journal_bot.store.removals import unfinished
 
 _BACKUP_DUE_AFTER = timedelta(days=2)
 _STUCK_AFTER = timedelta(hours=1)
@@ -43,7 +43,7 @@ def database(settings: Settings) -> Iterator[Finding]:
         yield problem(f"{path} is damaged.", _RESTORE)
     else:
         with closing(Store(settings)) as store:
-            yield ok(f"{path} is sound. Entries: {store.db['entries'].count:,}.")
+            yield ok(f"{path} is sound. Entries: {health.count_entries(store.db):,}.")
 
 
 def _is_whole(path: Path) -> bool:
@@ -59,11 +59,11 @@ def _is_whole(path: Path) -> bool:
 
 def index(store: Store) -> Iterator[Finding]:
     """A real search, which like any other rebuilds an index that it finds damaged."""
-    writers = store.db.execute("SELECT DISTINCT user_id FROM entries").fetchall()
+    writers = health.writers(store.db)
     search, warnings = Search(store), BufferingHandler(capacity=len(writers) + 1)
     logging.getLogger("journal_bot.recall.search.index").addHandler(warnings)
     try:
-        for (user_id,) in writers:
+        for user_id in writers:
             search.find(user_id, "hello")
     except Exception as error:  # LanceDB reports trouble under many names
         fix = f"Check the free space, and delete {index_dir(store.settings)}; it is rebuilt."
@@ -73,10 +73,7 @@ def index(store: Store) -> Iterator[Finding]:
         yield note("It was damaged, and has been rebuilt from the database.")
     else:
         yield ok("It answers a trial search." if writers else "Nothing to index yet.")
-    (waiting,) = store.db.execute(
-        "SELECT count(*) FROM changes JOIN entries ON id = entry_id WHERE NOT embedded"
-    ).fetchone()
-    if waiting:
+    if waiting := health.count_without_vectors(store.db):
         fix = "The running bots catch up, as does any `journal-bot recall`."
         yield note(f"Entries found only by keyword so far: {waiting:,}.", fix)
 
@@ -84,11 +81,7 @@ def index(store: Store) -> Iterator[Finding]:
 def backup(store: Store) -> Iterator[Finding]:
     latest, fix = latest_backup(store.settings), "Run `journal-bot backup`."
     # Judged by what is at stake: a journal that has not grown needs no new backup.
-    at_risk = store.db.execute(
-        "SELECT 1 FROM entries WHERE source != 'import' AND julianday(written_at)"
-        " BETWEEN coalesce(julianday(?), 0) AND julianday(?)",
-        [latest and latest.isoformat(), (store.clock() - _BACKUP_DUE_AFTER).isoformat()],
-    ).fetchone()
+    at_risk = health.any_written(store.db, latest, store.clock() - _BACKUP_DUE_AFTER)
     if latest is None:
         fix += " The running bots take one a day."
         yield (problem if at_risk else note)("There is none yet.", fix)
@@ -116,21 +109,19 @@ def _retry(store: Store) -> int:
 
 
 def _stuck(store: Store) -> Iterator[Finding]:
-    def jobs(condition: str, *values: str) -> str:
-        sql = f"SELECT count(*), kind FROM jobs WHERE {condition} GROUP BY kind"
-        return ", ".join(f"{count} {kind}" for count, kind in store.db.execute(sql, values))
+    def listed(kinds: dict[str, int]) -> str:
+        return ", ".join(f"{count} {kind}" for kind, count in kinds.items())
 
-    long_ago = (store.clock() - _STUCK_AFTER).isoformat()
+    long_ago = store.clock() - _STUCK_AFTER
     again = f"{_LOG} Then run `journal-bot doctor --retry`."
-    if failed := jobs("failed"):
+    if failed := listed(health.failed_jobs(store.db)):
         yield problem(f"Jobs set aside after failing: {failed}.", again)
-    if count := store.db["inbox"].count_where("failed"):
+    if count := store.inbox.count(failed=True):
         yield problem(f"Messages kept but not handled: {count}.", again)
-    old = "NOT failed AND channel = ? AND julianday(queued_at) < julianday(?)"
-    if waiting := jobs(old, "telegram", long_ago):
+    if waiting := listed(health.waiting_jobs(store.db, "telegram", long_ago)):
         fix = _LOG if _is_running(store.settings) else _START
         yield problem(f"Jobs waiting for over an hour: {waiting}.", fix)
-    if waiting := jobs(old, "terminal", long_ago):
+    if waiting := listed(health.waiting_jobs(store.db, "terminal", long_ago)):
         yield note(
             f"Jobs left by the terminal chat: {waiting}.", "`journal-bot chat` resumes them."
         )

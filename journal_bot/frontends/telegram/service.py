@@ -16,9 +16,11 @@ from journal_bot.errors import JournalError
 from journal_bot.frontends.telegram.bots import BOTS, Bots, rejected
 from journal_bot.frontends.telegram.poller import Poller
 from journal_bot.journal import access
-from journal_bot.runtime import Engine, scheduler
+from journal_bot.runtime import Engine, damage, scheduler
+from journal_bot.runtime.keeper import Keeper
 from journal_bot.runtime.queue import back_off
 from journal_bot.store import Store
+from journal_bot.store.database import is_damage
 from journal_bot.store.instance import only_instance
 from journal_bot.store.models import Bot
 from journal_bot.texts.general import COMMANDS
@@ -36,13 +38,15 @@ def serve(store: Store) -> None:
             raise
         except Exception as error:
             log_failure("Running", error)
+            if is_damage(error):
+                raise JournalError(damage.WAY_OUT) from None
             raise JournalError("Stopped by a fault. Nothing is lost; start it again.") from None
 
 
 async def _serve(store: Store) -> None:
     bots = Bots(store.settings)
     engine = Engine(store, bots)
-    running = asyncio.create_task(_run(store, bots, engine))
+    running = asyncio.create_task(_run_or_keep(store, bots, engine))
     for stop in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # on Windows
             asyncio.get_running_loop().add_signal_handler(stop, running.cancel)
@@ -55,6 +59,22 @@ async def _serve(store: Store) -> None:
     finally:
         await engine.close()
         await bots.close()
+
+
+async def _run_or_keep(store: Store, bots: Bots, engine: Engine) -> None:
+    try:
+        await _run(store, bots, engine)
+    except Exception as error:
+        if not is_damage(error.exceptions[0] if isinstance(error, ExceptionGroup) else error):
+            raise
+    await engine.queue.stop(grace_seconds=2)
+    await damage.tell_owner(store, bots)
+    # If the inbox is damaged too, this fails, and Telegram keeps what was not confirmed.
+    keeper = Keeper(store, bots)
+    async with asyncio.TaskGroup() as parts:
+        for name in BOTS:
+            parts.create_task(Poller(name, bots, keeper).run())
+        parts.create_task(keeper.answer())
 
 
 async def _run(store: Store, bots: Bots, engine: Engine) -> None:
