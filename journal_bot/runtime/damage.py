@@ -2,7 +2,6 @@
 
 import logging
 import sqlite3
-from contextlib import suppress
 
 from journal_bot.background import surviving
 from journal_bot.chat.frontend import FrontEnd
@@ -27,9 +26,11 @@ async def tell_owner(store: Store, front_end: FrontEnd) -> None:
 
 
 async def say(store: Store, front_end: FrontEnd, user_id: int, bot: Bot, text: Text) -> None:
-    # Should the users be unreadable, the settings may still say who the owner is.
-    user, words = User(telegram_id=next(iter(store.settings.allowed_users), None)), text.en
-    with suppress(sqlite3.DatabaseError) if user_id == OWNER else suppress():
+    try:
         journal = store.journal(user_id)
         user, words = journal.user, render(text, journal.language, journal.today)
+    except sqlite3.DatabaseError:
+        if user_id != OWNER or not store.settings.allowed_users:
+            raise
+        user, words = User(telegram_id=store.settings.allowed_users[0]), text.en
     await front_end.send(user, Reply(bot=bot, text=words), 0)

@@ -1,6 +1,6 @@
 """Recognising the entries of a file that a journal has, or once had."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,7 +13,7 @@ from journal_bot.transfer.contents import Contents
 
 # The share of the shorter text that two entries of one moment must have in common to be one.
 _ALIKE = 0.8
-_ALIKE_IF_FILE_IS_KNOWN = 0.5
+_ALIKE_IF_ALONE = 0.5  # in a file that was imported before, where neither side has another
 # A date alone can be the moment of thousands, and each pair has to be compared.
 _MOST_COMPARED = 20
 
@@ -37,7 +37,7 @@ def recognise(journal: Journal, contents: Contents) -> Known:
     known = Known(
         {e.id: imported.pop(e.fingerprint) for e in contents.entries if e.fingerprint in imported}
     )
-    for step in (_pair_by_wording, _find_removed, _find_joined, _pair_by_likeness):
+    for step in (_pair_by_wording, _find_removed, _pair_by_likeness, _find_joined):
         if rest := [entry for entry in contents.entries if entry.id not in known]:
             step(journal, contents, rest, known)
     return known
@@ -103,6 +103,35 @@ def _find_removed(journal: Journal, _: Contents, rest: list[Entry], known: Known
             known.removed.add(entry.id)
 
 
+def _pair_by_likeness(
+    journal: Journal, contents: Contents, rest: list[Entry], known: Known
+) -> None:
+    """An entry that the file no longer has, and one of the same moment that it has instead."""
+    taken, free = set(known.same.values()), defaultdict[object, list[int]](list)
+    wanted = {key for entry in rest for key in _moments(entry.written_at)}
+    for id, at, _text in journal.entries.texts():
+        for key in wanted.intersection(_moments(datetime.fromisoformat(at))):
+            if id not in taken and len(free[key]) < _MOST_COMPARED:
+                free[key].append(id)
+    ids = sorted({id for some in free.values() for id in some})
+    ours = {one.id: (one, _pairs(one.text)) for one in journal.entries.of_entries(ids)}
+    in_file, scored = Counter(entry.written_at for entry in contents.entries), []
+    for entry in rest:
+        near = {id for key in _moments(entry.written_at) for id in free.get(key, ())}
+        theirs = _pairs(entry.text) if near else set()
+        alone = taken and len(near) == in_file[entry.written_at] == 1
+        for here, pairs in (ours[id] for id in near):
+            shared = len(pairs & theirs) / (min(len(pairs), len(theirs)) or 1)
+            if shared >= (_ALIKE_IF_ALONE if alone else _ALIKE):
+                scored.append((shared, -entry.id, here.id, entry.text not in here.text))
+    for _shared, id, here_id, has_new_words in sorted(scored, reverse=True):
+        if -id not in known.same and here_id not in taken:
+            known.same[-id] = here_id
+            taken.add(here_id)
+            if has_new_words:
+                known.edited.add(-id)
+
+
 def _find_joined(journal: Journal, _: Contents, rest: list[Entry], known: Known) -> None:
     """Since the export, it was added to the entry before it or became a note."""
     paired = set(known.same.values())
@@ -113,32 +142,6 @@ def _find_joined(journal: Journal, _: Contents, rest: list[Entry], known: Known)
         if part.text and part.entry_id in paired
     }
     known.joined |= {e.id for e in rest if hash((e.written_at.timestamp(), e.text)) in parts}
-
-
-def _pair_by_likeness(journal: Journal, _: Contents, rest: list[Entry], known: Known) -> None:
-    """An entry that the file no longer has, and one of the same moment that it has instead."""
-    taken, free = set(known.same.values()), defaultdict[object, list[int]](list)
-    wanted = {key for entry in rest for key in _moments(entry.written_at)}
-    for id, at, _text in journal.entries.texts():
-        for key in wanted.intersection(_moments(datetime.fromisoformat(at))):
-            if id not in taken and len(free[key]) < _MOST_COMPARED:
-                free[key].append(id)
-    ids = sorted({id for some in free.values() for id in some})
-    ours = {one.id: (one, _pairs(one.text)) for one in journal.entries.of_entries(ids)}
-    scored = []
-    for entry in rest:
-        near = {id for key in _moments(entry.written_at) for id in free.get(key, ())}
-        theirs = _pairs(entry.text) if near else set()
-        for here, pairs in (ours[id] for id in near):
-            shared = len(pairs & theirs) / (min(len(pairs), len(theirs)) or 1)
-            if shared >= (_ALIKE_IF_FILE_IS_KNOWN if taken else _ALIKE):
-                scored.append((shared, -entry.id, here.id, entry.text not in here.text))
-    for _shared, id, here_id, has_new_words in sorted(scored, reverse=True):
-        if -id not in known.same and here_id not in taken:
-            known.same[-id] = here_id
-            taken.add(here_id)
-            if has_new_words:
-                known.edited.add(-id)
 
 
 def _moments(at: datetime) -> tuple[object, object]:

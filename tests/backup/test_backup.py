@@ -1,6 +1,5 @@
 """Daily snapshots, and going back to one."""
 
-import sqlite3
 from contextlib import closing
 from datetime import timedelta
 
@@ -11,10 +10,13 @@ from journal_bot.chat.turn import Chat
 from journal_bot.clock import system_clock
 from journal_bot.errors import JournalError
 from journal_bot.forget import rows
+from journal_bot.journal import access
 from journal_bot.runtime import inbox
+from journal_bot.settings import Settings
 from journal_bot.store import OWNER, Store, snapshots
 from journal_bot.store.messages import Incoming
 from journal_bot.store.models import User
+from tests.support.backups import damage, restore
 from tests.support.stories import MOVER, MOVER_AGAIN
 from tests.support.traces import killed_all_along, texts_in
 
@@ -22,15 +24,6 @@ from tests.support.traces import killed_all_along, texts_in
 def look_after(diary):
     rotation.look_after(diary.settings, diary.store.clock)
     return snapshots.newest_first(diary.settings)
-
-
-def restore(diary, backup):
-    diary._stop()
-    del diary.engine
-    try:
-        return recovery.restore(diary.settings, backup, lambda: diary.now)
-    finally:
-        diary._start()
 
 
 def test_one_snapshot_a_day_thinned_to_one_a_week(diary):
@@ -54,12 +47,7 @@ def test_one_snapshot_a_day_thinned_to_one_a_week(diary):
 def test_a_damaged_database_never_becomes_a_backup(home):
     home.command("add", "Sold the car")
     good = home.command("backup").stdout.strip()
-    with closing(sqlite3.connect(home.data_dir / "journal.db")) as db:
-        sql = "SELECT rootpage FROM sqlite_master WHERE name = 'entries_by_status'"
-        (page,) = db.execute(sql).fetchone()
-    with (home.data_dir / "journal.db").open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
+    damage(home.data_dir, "entries_by_status")
     assert home.command("backup", check=False).returncode
     assert [str(path) for path in (home.data_dir / "backups").iterdir()] == [good]
     home.command("restore", good)
@@ -155,8 +143,7 @@ def test_a_restore_does_not_bring_back_what_was_being_forgotten(diary):
     backup = rotation.back_up(diary.store)
     with diary.store.transaction():
         rows.forget(diary.journal, diary.journal.entries.get(1))
-    with pytest.raises(JournalError, match="interrupted `forget`"):
-        restore(diary, backup)
+    restore(diary, backup)
     assert diary.journal.entries.count() == 0
 
 
@@ -172,3 +159,32 @@ def test_a_restore_killed_at_any_point_loses_nothing(diary):
         assert now == both or (now == both[:1] and set_aside == [both])
         outcomes.add(len(now))
     assert outcomes == {1, 2}
+
+
+@pytest.mark.parametrize("started_afresh", [False, True])
+def test_a_removed_person_stays_out_when_the_database_is_lost(diary, started_afresh):
+    gone, stays = (diary.store.users.add(User(telegram_id=id, invited=True)) for id in (7, 8))
+    diary.write("Sold the car")
+    backup = rotation.back_up(diary.store)
+    diary.press("recorder", f"remove:{gone.id}:")
+
+    def lose():
+        for file in diary.settings.data_dir.glob("journal.db*"):
+            file.unlink()
+        if started_afresh:
+            with closing(Store(diary.settings)) as store:
+                store.users.add(User(telegram_id=9))
+
+    restore(diary, backup, meanwhile=lose)
+    assert not access.admit(diary.store, 7, "", None)
+    assert access.admit(diary.store, 8, "", None) == stays
+
+
+def test_on_a_new_machine_guests_need_a_new_link(diary, tmp_path):
+    diary.store.users.update(diary.journal.user, telegram_id=1, invited=True)
+    diary.store.users.add(User(telegram_id=7, name="Mei", invited=True))
+    elsewhere = Settings(data_dir=tmp_path / "elsewhere", timezone="UTC")
+    done = recovery.restore(elsewhere, rotation.back_up(diary.store), system_clock)
+    with closing(Store(elsewhere)) as store:
+        assert [user.id for user in access.allowed_users(store)] == [OWNER]
+    assert done.need_a_link == ["Mei"]

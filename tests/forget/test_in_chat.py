@@ -9,7 +9,7 @@ import pytest
 from journal_bot.backup import rotation
 from journal_bot.forget import files, rows
 from journal_bot.runtime import inbox
-from journal_bot.store import OWNER, Store, snapshots
+from journal_bot.store import OWNER, Store, database, snapshots
 from journal_bot.store.messages import Incoming
 from journal_bot.store.models import User
 from tests.support.stories import MOVER, MOVER_AGAIN, SECOND
@@ -111,10 +111,11 @@ def test_waiting_messages_lose_only_what_they_hold_of_it(diary):
 def test_one_part_of_a_split_message(diary, id, word):
     parts = ["Taking the Lisbon job, 80% sure", "Selling the car to Quillon", "Quit choir"]
     diary.write("\n".join(f"{n}. {part}" for n, part in enumerate(parts, 1)))
-    rotation.back_up(diary.store)
+    backup = rotation.back_up(diary.store)
     diary.answer("/review")
     diary.tap("Split into 3")
     forget(diary, id)
+    assert all(part in "".join(texts_in(backup)) for part in parts if word not in part)
     assert left(diary, word) == []
     assert [e.text for e in diary.journal.entries.where()] == [p for p in parts if word not in p]
 
@@ -186,16 +187,16 @@ def test_other_users_keep_their_journals_and_their_older_backups(diary):
     diary.wait(days=1)
     diary.write("Bought a bike")
     diary.write("Quit choir", user=guest)
+    rotation.back_up(diary.store)
 
     forget(diary, 2, user=guest)
     assert left(diary, "Quillon", "savings") == []
-    assert texts_in(monday) == ["Sold the car", "Quit choir"]
+    assert texts_in(monday) == ["Sold the car"]
 
     assert "Its one entry" in diary.write("/forget all", user=guest)
     assert "Your journal is erased" in diary.tap("Erase everything", user=guest)
     assert left(diary, "choir") == []
-    newest, oldest = (texts_in(found.path) for found in snapshots.newest_first(diary.settings))
-    assert (oldest, newest) == (["Sold the car"], ["Sold the car", "Bought a bike"])
+    assert texts_in(monday) == ["Sold the car"] and diary.journal.entries.count() == 2
     assert [path.read_text() for path in diary.settings.data_dir.glob("attachments/*/*")] == ["car"]
     assert diary.write("Starting afresh", user=guest) == "Noted"
 
@@ -220,14 +221,14 @@ def test_an_old_erase_button_erases_nothing(diary):
 
 
 def test_it_is_not_called_done_while_a_reader_keeps_the_log_alive(diary, monkeypatch):
-    monkeypatch.setattr(files, "_CHECKPOINT_TRIES", 2)
+    monkeypatch.setattr(database, "_CHECKPOINT_TRIES", 2)
     diary.write(SECRET)
     with closing(sqlite3.connect(diary.store.path)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM entries").fetchall()
         with diary.store.transaction():
             rows.forget(diary.journal, diary.journal.entries.get(1))
-        with pytest.raises(files.StillBeingRead):
+        with pytest.raises(database.StillBeingRead):
             files.finish_forgetting(diary.settings, diary.store.clock)
     rotation.look_after(diary.settings, diary.store.clock)
     assert left(diary, "Quillon") == []

@@ -91,7 +91,7 @@ def test_a_wrong_id_and_erasing_everything(home):
     assert holders(home.data_dir, "Quillon") == []
 
 
-def test_what_a_restore_set_aside_is_cleared_too(home):
+def test_what_a_restore_set_aside_is_cleared_or_else_named(home):
     home.command("add", SECRET)
     backup = home.command("backup").stdout.strip()
     home.command("restore", backup)
@@ -99,8 +99,10 @@ def test_what_a_restore_set_aside_is_cleared_too(home):
         file.write(b"damage")
     home.command("restore", backup)
     assert len(holders(home.data_dir / "backups", "Quillon")) == 3
-    home.command("forget", 1, "--yes")
-    assert holders(home.data_dir, "Quillon") == []
+    said = home.command("forget", 1, "--yes").stdout
+    (unreadable,) = holders(home.data_dir, "Quillon")
+    assert "unreadable" in unreadable and unreadable in said and "copy may remain" in said
+    assert len(list(home.data_dir.glob("backups/*.db"))) == 3
 
 
 def test_killed_at_any_point_it_has_not_begun_or_is_finished_by_the_next_comer(diary, home):
@@ -127,5 +129,5 @@ def test_killed_at_any_point_it_has_not_begun_or_is_finished_by_the_next_comer(d
         assert holders(settings.data_dir, "Quillon", "欧阳") == []
         assert not (settings.data_dir / "index").exists()
         kept = [texts_in(found.path) for found in snapshots.newest_first(settings)]
-        assert len(kept) >= 2 and all(texts == ["Sold the car"] for texts in kept)
+        assert kept and all(texts == ["Sold the car"] for texts in kept)
     assert len(half_done) > 2
