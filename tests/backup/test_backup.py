@@ -177,7 +177,7 @@ def test_a_removed_person_stays_out_when_the_database_is_lost(diary, started_afr
 
     restore(diary, backup, meanwhile=lose)
     assert not access.admit(diary.store, 7, "", None)
-    assert access.admit(diary.store, 8, "", None) == stays
+    assert access.admit(diary.store, 8, "", None).id == stays.id
 
 
 def test_on_a_new_machine_guests_need_a_new_link(diary, tmp_path):
