@@ -1,61 +1,140 @@
-"""A script: turns the hub's BERT weights in SOURCE into an int8 CTranslate2 model in TARGET."""
+"""A script: turns the hub's XLM-RoBERTa weights in SOURCE into an int8 ONNX graph in TARGET.
+
+The token table, three quarters of the weights, goes into a file of its own, to be read by the row.
+"""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import common_spec, transformer_spec
-from safetensors.numpy import load_file
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from safetensors import safe_open
 
-# Of twelve. The last two are specialised in paraphrase, and match situations to lessons worse.
-LAYERS = 10
+from journal_bot.encoder.files import GRAPH, ROW, TABLE, WIDTH
+
+# Of twelve. The last ones are specialised in paraphrase, and match situations to lessons no better.
+LAYERS = 8
+EARLY_LAYERS = 3  # after these, a token's state is still mostly its own word
+_BLOCK = 128  # weights that share a scale
+_ROWS_AT_ONCE = 8192
+
+
+def _read(source: Path, name: str, rows: slice | None = None) -> NDArray[np.float32]:
+    # Opened each time, so that the pages read before do not stay in memory.
+    with safe_open(source / "model.safetensors", "numpy") as file:
+        return np.array(file.get_slice(name)[rows] if rows else file.get_tensor(name))
+
+
+def _int8(weights: NDArray[np.float32]) -> tuple[NDArray[Any], NDArray[np.float32]]:
+    """Whole numbers from -127 to 127, and the scale of each run along the last axis."""
+    scales = np.maximum(np.abs(weights).max(axis=-1), 1e-8) / 127
+    return np.rint(weights / scales[..., None]), scales
+
+
+def _write_table(source: Path, target: Path, tokens: int) -> None:
+    with (target / TABLE).open("wb") as file:
+        for start in range(0, tokens, _ROWS_AT_ONCE):
+            some = slice(start, min(start + _ROWS_AT_ONCE, tokens))
+            weights = _read(source, "embeddings.word_embeddings.weight", some)
+            rows = np.zeros(len(weights), ROW)
+            rows["values"], rows["scale"] = _int8(weights)
+            file.write(rows.tobytes())
+
+
+class _Graph:
+    """Each method adds a step, and returns the name of its result."""
+
+    def __init__(self, source: Path, config: dict[str, Any]) -> None:
+        self._source, self._config = source, config
+        self.steps: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def constant(self, values: Any) -> str:
+        self.constants.append(numpy_helper.from_array(np.array(values), f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def step(self, operator: str, *inputs: str, name: str = "", **options: Any) -> str:
+        name = name or f"s{len(self.steps)}"
+        self.steps.append(helper.make_node(operator, inputs, [name], **options))
+        return name
+
+    def norm(self, x: str, name: str) -> str:
+        both = (self.constant(_read(self._source, f"{name}.{part}")) for part in ("weight", "bias"))
+        return self.step("LayerNormalization", x, *both, epsilon=self._config["layer_norm_eps"])
+
+    def linear(self, x: str, name: str) -> str:
+        weights = _read(self._source, f"{name}.weight")
+        outputs, inputs = weights.shape
+        values, scales = _int8(weights.reshape(outputs, -1, _BLOCK))
+        product = self.step(
+            "MatMulNBits",
+            x,
+            self.constant((values + 128).astype(np.uint8)),
+            self.constant(scales),
+            domain="com.microsoft",
+            K=inputs,
+            N=outputs,
+            bits=8,
+            block_size=_BLOCK,
+            accuracy_level=4,  # int8 arithmetic
+        )
+        return self.step("Add", product, self.constant(_read(self._source, f"{name}.bias")))
+
+    def attention(self, x: str, name: str) -> str:
+        heads = self._config["num_attention_heads"]
+        by_head = self.constant([-1, heads, WIDTH // heads])
+
+        def project(part: str, order: list[int]) -> str:
+            split = self.step("Reshape", self.linear(x, f"{name}.self.{part}"), by_head)
+            return self.step("Transpose", split, perm=order)
+
+        scores = self.step("MatMul", project("query", [1, 0, 2]), project("key", [1, 2, 0]))
+        scores = self.step("Mul", scores, self.constant(np.float32((WIDTH // heads) ** -0.5)))
+        shares = self.step("Softmax", scores)
+        mixed = self.step("MatMul", shares, project("value", [1, 0, 2]))
+        mixed = self.step("Transpose", mixed, perm=[1, 0, 2])
+        joined = self.step("Reshape", mixed, self.constant([-1, WIDTH]))
+        return self.linear(joined, f"{name}.output.dense")
+
+    def layer(self, x: str, name: str) -> str:
+        x = self.step("Add", x, self.attention(x, f"{name}.attention"))
+        x = self.norm(x, f"{name}.attention.output.LayerNorm")
+        wide = self.step("Gelu", self.linear(x, f"{name}.intermediate.dense"))
+        x = self.step("Add", x, self.linear(wide, f"{name}.output.dense"))
+        return self.norm(x, f"{name}.output.LayerNorm")
 
 
 def convert(source: Path, target: Path) -> None:
-    weights = load_file(source / "model.safetensors")
     config = json.loads((source / "config.json").read_bytes())
+    _write_table(source, target, config["vocab_size"])
 
-    def set_norm(spec: Any, name: str) -> None:
-        spec.gamma, spec.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]
+    graph = _Graph(source, config)
+    # RoBERTa counts positions from two.
+    positions = _read(source, "embeddings.position_embeddings.weight")[2:]
+    positions += _read(source, "embeddings.token_type_embeddings.weight")
+    x = graph.step("Add", "tokens", graph.step("Gather", graph.constant(positions), "positions"))
+    after = [graph.norm(x, "embeddings.LayerNorm")]
+    for number in range(LAYERS):
+        after.append(graph.layer(after[-1], f"encoder.layer.{number}"))
+    graph.step("Concat", after[EARLY_LAYERS], after[-1], axis=1, name="states")
 
-    def set_linear(spec: Any, *names: str) -> None:
-        spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-        spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
-
-    encoder = transformer_spec.TransformerEncoderSpec(
-        LAYERS,
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=common_spec.Activation.GELU,
-        layernorm_embedding=True,
-        num_source_embeddings=2,
-        embeddings_merge=common_spec.EmbeddingsMerge.ADD,
+    inputs = [
+        helper.make_tensor_value_info("tokens", TensorProto.FLOAT, ["n", WIDTH]),
+        helper.make_tensor_value_info("positions", TensorProto.INT64, ["n"]),
+    ]
+    outputs = [helper.make_tensor_value_info("states", TensorProto.FLOAT, ["n", 2 * WIDTH])]
+    model = helper.make_model(
+        helper.make_graph(graph.steps, "encoder", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=9,
     )
-    encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
-    encoder.embeddings[1].weight = weights["embeddings.token_type_embeddings.weight"]
-    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
-    set_norm(encoder.layernorm_embedding, "embeddings.LayerNorm")
-    for number, layer in enumerate(encoder.layer):
-        at, attention = f"encoder.layer.{number}", layer.self_attention
-        parts = (f"{at}.attention.self.{part}" for part in ("query", "key", "value"))
-        set_linear(attention.linear[0], *parts)
-        set_linear(attention.linear[1], f"{at}.attention.output.dense")
-        set_norm(attention.layer_norm, f"{at}.attention.output.LayerNorm")
-        set_linear(layer.ffn.linear_0, f"{at}.intermediate.dense")
-        set_linear(layer.ffn.linear_1, f"{at}.output.dense")
-        set_norm(layer.ffn.layer_norm, f"{at}.output.LayerNorm")
-
-    model = transformer_spec.TransformerEncoderModelSpec(encoder)
-    model.register_vocabulary([str(id) for id in range(config["vocab_size"])])
-    model.config.unk_token, model.config.layer_norm_epsilon = "3", config["layer_norm_eps"]
-    model.validate()
-    model.optimize(quantization="int8")
-    model.save(str(target))
-    # The encoder is given ids, so a quarter of a million token names would only take up memory.
-    (target / "vocabulary.json").write_text(json.dumps(["0", "1", "2", "3"]))
+    onnx.save(model, target / GRAPH, save_as_external_data=True, location=f"{GRAPH}.data")
+    shutil.copymode(target / TABLE, target / f"{GRAPH}.data")  # onnx makes it private
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Fits what ships in data/reader/ and data/search/. See README.md."""

@@ -1,0 +1,139 @@
+"""The corpus as examples: a tagged text, and what is known of it."""
+
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from journal_bot.reading.labels import SAYS
+
+CORPUS = Path(__file__).parent / "corpus"
+ROLE_TAGS = "dealn"  # in the order of ROLES
+VALUE_TAGS = "tcwqp"  # in the order of VALUES
+_TAG = re.compile(f"<(/?)([{ROLE_TAGS}{VALUE_TAGS}])>")
+_LINES_BY_ONE_WRITER = 20  # where a line names no writer
+_CONTENT = ("result", "forecast", "reason", "lesson")
+_CORRECTIONS = ("values", "no-date", "no-confidence")
+
+
+@dataclass(frozen=True)
+class Example:
+    tagged: str
+    source: str
+    held_out: bool
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)  # any of these is right
+    places: tuple[str, ...] = ()  # where its fields hold, the usual place first
+    values: str = VALUE_TAGS  # the values that are tagged wherever it has them
+
+    @cached_property
+    def text(self) -> str:
+        return plain(self.tagged)
+
+    @cached_property
+    def spans(self) -> list[tuple[str, int, int]]:
+        found, opened, removed = [], {}, 0
+        for match in _TAG.finditer(self.tagged):
+            at, removed = match.start() - removed, removed + len(match[0])
+            if match[1]:
+                start = opened[match[2]]
+                found.append((match[2], start, start + len(self.text[start:at].rstrip(".,。，; "))))
+            else:
+                opened[match[2]] = at
+        return found
+
+    @property
+    def is_chinese(self) -> bool:
+        return bool(re.search("[\u4e00-\u9fff]", self.tagged))
+
+
+def plain(tagged: str) -> str:
+    return _TAG.sub("", tagged)
+
+
+def rows(name: str) -> Iterator[dict]:
+    """The lines of each file of this name. One writer in eight is marked as held out."""
+    for path in sorted(CORPUS.glob(f"*/{name}.jsonl")):
+        for number, line in enumerate(path.read_bytes().splitlines()):
+            row, folder = json.loads(line), path.parent.name
+            writer = row.get("writer", number // _LINES_BY_ONE_WRITER)
+            held_out = zlib.crc32(f"{folder} {name} {writer}".encode()) % 8 == 0
+            # The first texts have fewer kinds of tags.
+            yield row | {"held_out": held_out, "first": folder.startswith("start-")}
+
+
+def read_examples() -> list[Example]:
+    return [
+        *(example for row in rows("reviews") for example in _of_review(row)),
+        *map(_of_message, rows("messages")),
+        *map(_of_reply, rows("replies")),
+    ]
+
+
+def _of_review(row: dict) -> Iterator[Example]:
+    def example(tagged: str, source: str, places: tuple[str, ...], **choices) -> Example:
+        values = "" if row["first"] else VALUE_TAGS
+        return Example(tagged, source, row["held_out"], choices, places, values)
+
+    for name in ("entry", "near", "far", "none"):
+        if name in row:
+            yield example(row[name], name, ("entry",), kind=("decision",), **_as_entry(False))
+    if "news" in row:
+        yield example(row["news"], "news", ("entry", "outcome"), kind=("result",), says=("result",))
+    first, *others = row["answers"]
+    if row.get("not_yet"):
+        yield example(first, "reply", (), says=("not-yet",))
+        return
+    says = ("result",) if "<a>" in first else ("result", "yes", "no", "unknown", "lesson")
+    yield example(first, "outcome", ("outcome", "lesson"), says=says, kind=("result", "other"))
+    for answer in others:
+        if "<l>" in answer or "<n>" in answer:
+            says = ("lesson",)
+        else:
+            says = ("result",) if "<a>" in answer else ("unknown", "vague", "reason", "no")
+        yield example(answer, "lesson", ("lesson", "outcome"), says=says)
+
+
+def _as_entry(several: bool) -> dict[str, tuple[str, ...]]:
+    return {"count": ("several" if several else "one",), "says": _CONTENT}
+
+
+def _of_message(row: dict) -> Example:
+    kind, several = row["kind"], row.get("several", False)
+    choices, places = {"kind": (kind,)}, ()
+    values = "tc" if row["first"] else VALUE_TAGS
+    if kind == "decision":
+        choices |= _as_entry(several)
+        places = () if row["first"] else ("entry",)
+        values = "" if several else values
+    elif kind == "result":
+        choices["says"] = ("result",)
+        places = () if row["first"] else ("entry", "outcome")
+    elif kind == "other":
+        choices["says"] = tuple(says for says in SAYS if says not in _CORRECTIONS)
+    else:
+        choices["says"] = (*_CONTENT, "unknown")
+        values = "qp" if kind == "undecided" else values
+    if "asks" in row:
+        choices["asks"] = (row["asks"],)
+    return Example(row["text"], "message", row["held_out"], choices, places, values)
+
+
+def _of_reply(row: dict) -> Example:
+    says = row["says"]
+    choices = {"says": (says,)}
+    if says in (*_CORRECTIONS, "unknown", "skip", "stop"):
+        choices["kind"] = ("other",)
+    elif says in ("yes", "no", "not-yet", "result"):
+        choices["kind"] = ("other", "result")
+    places = {
+        "result": ("outcome", "lesson"),
+        "forecast": ("outcome", "entry"),
+        "reason": ("outcome",),
+        "lesson": ("lesson", "outcome"),
+        "vague": ("lesson", "outcome"),
+        "unknown": ("lesson", "outcome"),
+    }
+    return Example(row["text"], "reply", row["held_out"], choices, places.get(says, ()))
