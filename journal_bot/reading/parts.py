@@ -1,0 +1,164 @@
+"""From each token's scores to the parts of a text, cut so that they read well on a card."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from journal_bot.reading.labels import FIELD_TAGS, ROLES
+from journal_bot.reading.reading import Part, Span
+from journal_bot.reading.tokens import Floats, Tokens
+
+_NEVER = -1e4
+_NEW_PART_COST = 1.5
+_DECISION_BONUSES = (1, 2)  # tried in turn, while an entry has no decision
+_LOOSE_BEFORE = " \t\r\n\u3000.,;:!?…-–—•*>=)]，。；：！？、）】"
+_LOOSE_AFTER = " \t\r\n\u3000.,;:!?…-–—•*=([，。；：！？、（【"
+_PAIRS = ("()", "（）", "[]", "【】", "“”", "「」", "《》", '""')
+_CLAUSE_END = re.compile(r"[.,;:!?](?!\d)|[\n，。；：！？]")
+_SENTENCE_END = re.compile(r"[.;:!?](?!\d)|[\n。；：！？]")
+_BULLET = re.compile(r"(?:^|(?<=[\s,;:，；：]))\(?\d\d?[.)、）](?!\d)")
+_MOST_BYTES_BESIDE_A_VALUE = 24  # "check back", "大概有……的把握"
+
+
+def _steps() -> tuple[Floats, Floats]:
+    """The score of going from one tag to another: between words, and inside a word."""
+    inside = np.full((FIELD_TAGS, FIELD_TAGS), _NEVER, np.float32)
+    inside[0, 0] = 0
+    for first in range(1, FIELD_TAGS, 2):
+        inside[first : first + 2, first + 1] = 0
+    between = inside.copy()
+    between[:, 0], between[:, 1::2] = 0, -_NEW_PART_COST
+    return between, inside
+
+
+_BETWEEN, _INSIDE = _steps()
+
+
+def find_parts(tokens: Tokens, shares: Floats, decision_bonus: float = 0) -> list[Part]:
+    """The best run of tags (Viterbi)."""
+    scores = np.log(shares + 1e-6)
+    scores[:, 1:3] += decision_bonus
+    scores[tokens.is_mark, 1:] = _NEVER
+    best, came_from = scores[0], []
+    for row, inside in zip(scores[1:], tokens.continues_word[1:], strict=True):
+        ways = best[:, None] + (_INSIDE if inside else _BETWEEN)
+        came_from.append(ways.argmax(axis=0))
+        best = ways.max(axis=0) + row
+    path = [int(best.argmax())]
+    for step in reversed(came_from):
+        path.append(int(step[path[-1]]))
+
+    parts: list[Part] = []
+    for tag, (start, end) in zip(reversed(path), tokens.spans, strict=True):
+        if tag % 2:
+            parts.append(Part(ROLES[tag // 2], start, end))
+        elif tag:
+            parts[-1] = parts[-1]._replace(end=end)
+    return parts
+
+
+def for_card(tokens: Tokens, parts: Iterable[Part], without: list[Span]) -> tuple[Part, ...]:
+    """Neighbours of one role joined, these spans cut out, and the ends trimmed."""
+    joined: list[Part] = []
+    for part in parts:
+        last = joined[-1] if joined else None
+        if last and last.role == part.role and _is_blank(tokens.text[last.end : part.start]):
+            joined[-1] = last._replace(end=part.end)
+        else:
+            joined.append(part)
+    return tuple(
+        Part(role, *span)
+        for role, start, end in joined
+        for span in pieces(tokens.text, tokens.whole_words((start, end)), without)
+    )
+
+
+def with_a_decision(
+    tokens: Tokens, shares: Floats, parts: tuple[Part, ...], without: list[Span]
+) -> tuple[Part, ...]:
+    """A bare forecast is its own decision. Where nothing else is found, the whole text is."""
+    found = parts
+    for bonus in _DECISION_BONUSES:
+        if not _has_decision(found):
+            found = for_card(tokens, find_parts(tokens, shares, bonus), without)
+    if _has_decision(found) and {part.role for part in parts} <= {part.role for part in found}:
+        return found
+    whole = tokens.whole_words((0, tokens.spans[tokens.is_mark.tolist().index(True, 1)][1]))
+    spans = [part[1:] for part in parts] or list(pieces(tokens.text, whole, without))
+    spans = spans or list(pieces(tokens.text, whole, []))
+    return (*(Part("decision", *span) for span in spans[:1]), *parts)
+
+
+def _has_decision(parts: Iterable[Part]) -> bool:
+    return any(part.role == "decision" for part in parts)
+
+
+def separate_decisions(text: str, parts: list[Part]) -> tuple[Span, ...]:
+    """Each decision with the words around it: from its sentence's start to the next one's."""
+    starts, before = [], 0
+    for part in parts:
+        if part.role == "decision":
+            lead = text[before : part.start]
+            ends = [*_SENTENCE_END.finditer(lead), *_BULLET.finditer(lead)]
+            if last := max(ends, key=lambda end: (end.end(), -end.start()), default=None):
+                starts.append((before + last.start(), before + last.end()))
+            else:
+                starts.append((before, before))
+        before = part.end
+    stops = [*(stop for stop, _ in starts[1:]), len(text)]
+    spans = zip((start for _, start in starts), stops, strict=False)
+    found = tuple(piece for span in spans for piece in pieces(text, span, []))
+    return found if len(found) > 1 else ()
+
+
+def with_its_words(text: str, value: Span, parts: Iterable[Part]) -> Span:
+    """A value with the few words of its clause that are in no part: "about 70% sure"."""
+    start, end = value
+    first = max([0, *(min(part.end, start) for part in parts if part.start < start)])
+    last = min([len(text), *(max(part.start, end) for part in parts if part.end > end)])
+    before = _CLAUSE_END.split(text[first:start])[-1]
+    after = _CLAUSE_END.split(text[end:last], maxsplit=1)[0]
+    if len(before.encode(errors="replace")) <= _MOST_BYTES_BESIDE_A_VALUE:
+        start -= len(before)
+    if len(after.encode(errors="replace")) <= _MOST_BYTES_BESIDE_A_VALUE:
+        end += len(after)
+    return start, end
+
+
+def pieces(text: str, span: Span, without: list[Span]) -> Iterator[Span]:
+    """What is left of a span without these others, each piece trimmed."""
+    start, end = span
+    cuts = sorted(cut for cut in without if cut[0] < end and cut[1] > start)
+    for cut_start, cut_end in [*cuts, (end, end)]:
+        first, last = _trimmed(text, start, max(start, cut_start))
+        if first < last:
+            yield first, last
+        start = max(start, cut_end)
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    words = text[start:end].lstrip(_LOOSE_BEFORE)
+    first = end - len(words)
+    if first > start and text[first - 1] in "-." and words[:1].isdigit():  # -5, .5
+        is_sign = first == 1 or text[first - 2].isspace()
+        first -= is_sign
+    last = first + len(text[first:end].rstrip(_LOOSE_AFTER))
+    for opening, closing in _PAIRS:
+        words = text[first:last]
+        count = words.count(opening) + words.count(closing) * (opening != closing)
+        if count % 2 == 0:
+            continue
+        if words[0] == opening:
+            return _trimmed(text, first + 1, last)
+        if text[last : last + 1] == closing:
+            last += 1
+        elif words[-1] == closing and text[first - 1 : first] != opening:
+            return _trimmed(text, first, last - 1)
+        elif text[first - 1 : first] == opening:
+            first -= 1
+    return first, last
+
+
+def _is_blank(text: str) -> bool:
+    return not text.strip(_LOOSE_AFTER)
