@@ -1,0 +1,86 @@
+"""The way in. Each call blocks, is safe from any thread, and never downloads anything."""
+
+import logging
+import re
+from datetime import date
+from functools import cache
+from typing import TYPE_CHECKING
+
+from journal_bot import encoder
+from journal_bot.encoder import download
+from journal_bot.errors import JournalError
+from journal_bot.reading.reading import Reading, Span
+
+if TYPE_CHECKING:
+    from journal_bot.reading.heads import Heads
+    from journal_bot.reading.tokens import Tokens
+
+log = logging.getLogger(__name__)
+
+
+def read(text: str, today: date) -> Reading:
+    """While the encoder is absent or damaged, only explicit forms are read."""
+    if tokens := _tokens(text):
+        return _heads().read(tokens, today)
+    from journal_bot.reading import grammar
+
+    return grammar.explicit(text, today)
+
+
+def is_ready() -> bool:
+    """Whether readings are learned. It loads the encoder, to know that it is sound."""
+    if not download.is_done():
+        return False
+    try:
+        encoder.load()
+    except JournalError as error:
+        _warn_once(str(error))
+        return False
+    return True
+
+
+def warm_up() -> None:
+    """Load now what the first message would have to wait for."""
+    read("Warming up, 70% sure. Check in 2 weeks", date(2000, 1, 1))
+
+
+def bookkeeping(text: str) -> list[Span]:
+    """Where the tags, the confidence and the request to check are."""
+    if tokens := _tokens(text):
+        return _heads().bookkeeping(tokens)
+    from journal_bot.reading import grammar
+
+    return [span for _, span in grammar.find_tags(text)]
+
+
+def without_bookkeeping(text: str) -> str:
+    kept, start = [], 0
+    for cut_start, cut_end in sorted(bookkeeping(text)):
+        kept.append(text[start:cut_start])
+        start = max(start, cut_end)
+    if not kept:
+        return text
+    # Of the marks on both sides of a cut, the first stays.
+    first, *others = [*kept, text[start:]]
+    pieces = [first.rstrip(" (（"), *(re.sub(r"^[\s.,;:)，。；：）]+", "", each) for each in others)]
+    return " ".join(filter(None, map(str.strip, pieces))).rstrip(",;，；")
+
+
+def _tokens(text: str) -> "Tokens | None":
+    if not is_ready():
+        return None
+    from journal_bot.reading.tokens import encode
+
+    return encode(encoder.load(), text)
+
+
+@cache
+def _heads() -> "Heads":
+    from journal_bot.reading.heads import Heads
+
+    return Heads.load()
+
+
+@cache
+def _warn_once(problem: str) -> None:
+    log.warning("%s Until then, only explicit forms are read.", problem)
