@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _KANA = re.compile(r"[\u3041-\u30fa]")
@@ -16,6 +17,14 @@ def chinese_share(text: str) -> float | None:
     chinese = len(_HAN.findall(sample)) / 1.5
     total = chinese + len(_LATIN_WORD.findall(sample))
     return chinese / total if total >= 2.5 else None
+
+
+def language_of(text: str) -> Literal["en", "zh"] | None:
+    """None if it is too short to tell, or is in another script."""
+    share = chinese_share(text)
+    if share is None:
+        return "zh" if len(_HAN.findall(text[:20])) > 1 and not _KANA.search(text) else None
+    return "zh" if share > 0.3 else "en"
 
 
 def is_question(text: str) -> bool:

@@ -33,6 +33,8 @@ def edit(journal: Journal, card: Card, typed: dict[str, str]) -> None:
         changes["situations"] = []  # they were written for the old lesson
     if "expected" in typed and changes["expected"] != card.expected:
         changes["hindsight"] = True
+    if "gap" in typed and "gap" in card.suggested:
+        changes["verdict"] = None  # it was guessed along with the gap
     suggested = [name for name in card.suggested if name not in typed]
     journal.revise_card(card, **changes, suggested=suggested)
 
@@ -55,10 +57,17 @@ def refresh_draft(journal: Journal, entry: Entry) -> None:
     fresh = guided.draft(journal, entry)
     edited = journal.revisions.first(entry_id=card.id, of="card")
     if card.author == "user" and not edited:
-        journal.cards.update(card, **fresh.model_dump(include={*CARD_FIELDS, "hindsight"}))
+        journal.cards.update(
+            card, **fresh.model_dump(include={*CARD_FIELDS, "hindsight", "suggested", "verdict"})
+        )
     else:
-        empty = [name for name, value in card.fields().items() if not value]
-        journal.revise_card(card, **{name: getattr(fresh, name) for name in empty})
+        filled = {
+            n: v
+            for n, v in fresh.model_dump(include={*CARD_FIELDS}).items()
+            if v and not getattr(card, n)
+        }
+        guessed = [name for name in fresh.suggested if name in filled]
+        journal.revise_card(card, **filled, suggested=[*card.suggested, *guessed])
 
 
 def save(journal: Journal, entry: Entry, card: Card) -> None:
@@ -95,3 +104,10 @@ def occasions(journal: Journal, card: Card) -> list[date]:
     """The days on which the card's lesson was met, merged cards included."""
     ids = [card.id, *(merged.id for merged in journal.cards.where(merged_into=card.id))]
     return sorted(entry.decided_on for id in ids if (entry := journal.entries.get(id)))
+
+
+def when_followed(journal: Journal, card: Card, followed: bool) -> tuple[int, int]:
+    """How often the user followed this lesson, or did not, and how often it then went worse."""
+    times = journal.reminders.where(card_id=card.id, followed=followed)
+    ended = journal.cards.of_entries([reminder.entry_id for reminder in times])
+    return len(times), sum(each.verdict == "worse" and each.state != "draft" for each in ended)

@@ -3,11 +3,8 @@
 import re
 import unicodedata
 
-from journal_bot.capture.patterns import word_set
 from journal_bot.cards.quantities import unfounded
 from journal_bot.cards.vocabulary import content_words
-from journal_bot.store.models import Language
-from journal_bot.words import chinese_share
 
 _CAPITALISED = re.compile(r"(?<![A-Za-z'’])[A-Z][A-Za-z]+")
 _SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡"
@@ -17,9 +14,12 @@ _CHINESE_NAME = re.compile(
 )
 # A sentence may open with any word in capitals; one that opens like this is about somebody.
 _ACTS_AS_A_NAME = re.compile(r"['’]s\b| (?:said|told|asked|came|quit|left|and I|\w{3,}ed)\b")
-_NO_NAMES = word_set(
-    "you your we our he she they it the this that these those there both what which who get "
-    "nobody everyone someone nothing everything something"
+_NO_NAMES = set(
+    re.findall(
+        r"\w+",
+        "you your we our he she they it the this that these those there both what which who get "
+        "nobody everyone someone nothing everything something",
+    )
 )
 
 
@@ -51,11 +51,6 @@ def inventions(text: str, source: str, may_calculate: bool = False) -> list[str]
         if word.lower() not in known | _NO_NAMES and not content_words(word) & known:
             names.append(word)
     return unfounded(text, source, may_calculate) + names
-
-
-def language_of(text: str) -> Language | None:
-    share = chinese_share(text)
-    return None if share is None else "zh" if share > 0.4 else "en"
 
 
 def rambles(text: str, longest: int) -> bool:

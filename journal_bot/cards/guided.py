@@ -2,80 +2,91 @@
 
 from datetime import date
 
-from journal_bot.capture import cues
 from journal_bot.cards import catalogue
 from journal_bot.cards.quantities import gap_in_numbers
 from journal_bot.journal import entries
-from journal_bot.journal.story import tell
+from journal_bot.journal.story import Story, story_of
 from journal_bot.reading.reading import Verdict
 from journal_bot.store import Journal
 from journal_bot.store.models import Card, Entry, Topic
-from journal_bot.texts import Text, questions
-from journal_bot.words import clip
+from journal_bot.texts import Text, questions, render
+from journal_bot.texts.cards import GAPS
+from journal_bot.words import clip, language_of
 
 BEFORE_THE_RESULT = ("expectation", "grounds")
+_AFTER_THE_RESULT = {"outcome", "hindsight", "lesson", "action"}
 _MOST_QUESTIONS = 2
 _FIELD_WIDTH = 400
 
 
 def not_due_until(journal: Journal, entry: Entry) -> date | None:
     """The day it falls due, if that is ahead and the result has not come early."""
-    if entry.due_on and entry.due_on > journal.today and not entries.has_result(journal, entry):
-        return entry.due_on
-    return None
+    early = not entries.is_due(journal, entry) and not entries.has_result(journal, entry)
+    return entry.due_on if early else None
 
 
 def next_topic(journal: Journal, entry: Entry) -> Topic | None:
-    """What to ask about next: never what the entry or its notes already say."""
-    notes = journal.notes.on(entry)
-    story, answered = tell(entry.text, notes), {note.topic for note in notes}
+    """What the card still lacks, and never what the entry or its notes already say."""
+    notes, story = journal.notes.on(entry), story_of(journal, entry)
+    answered = {note.topic for note in notes}
     if not_due_until(journal, entry):
-        if answered & set(BEFORE_THE_RESULT):
+        if answered & {*BEFORE_THE_RESULT, "stop rule"}:
             return None
         return "grounds" if story["expected"] and entry.confidence is not None else "expectation"
-    if len(answered & {"outcome", "hindsight", "lesson", "action"}) >= _MOST_QUESTIONS:
+    if len(answered & _AFTER_THE_RESULT) >= _MOST_QUESTIONS:
         return None
     if not story["actual"] and "outcome" not in answered:
         return "outcome"
-    if not story["expected"] and not answered & {"outcome", "hindsight"}:
+    if not (story["expected"] or story["lesson"] or answered & _AFTER_THE_RESULT):
         return "hindsight"
-    if answered & {"lesson", "action"} or (story["lesson"] and story["action"]):
+    if story["lesson"] and story["action"]:
         return None
-    return "action" if story["lesson"] else "lesson"
+    # The question about the lesson may have been answered with more of what happened.
+    asked = [note for note in notes if note.topic in ("lesson", "action")]
+    if asked and (story["lesson"] or story["action"] or asked[-1].says_nothing):
+        return None
+    return "action" if story["lesson"] or asked else "lesson"
 
 
-def seeming_verdict(entry: Entry, actual: str | None) -> Verdict | None:
-    """By whether the expectation came true, and failing that by the words of the result."""
-    thought_likely = entry.confidence is None or entry.confidence >= 0.5
-    if entry.outcome in ("yes", "no") and thought_likely:
-        return "better" if entry.outcome == "yes" else "worse"
-    return cues.seeming_verdict(actual or "")
+def verdict_of(entry: Entry, story: Story) -> Verdict | None:
+    """By the words of the result, and failing those by whether the expectation came true."""
+    if story["actual"] and story.verdicts:
+        return story.verdicts[0]
+    if entry.outcome in ("yes", "no") and (entry.confidence is None or entry.confidence >= 0.5):
+        return "same" if entry.outcome == "yes" else "worse"
+    return None
 
 
 def question(journal: Journal, entry: Entry, topic: Topic) -> Text:
-    story = tell(entry.text, journal.notes.on(entry))
-    verdict = seeming_verdict(entry, story["actual"])
+    story = story_of(journal, entry)
+    outcome = questions.OUTCOME if story["expected"] else questions.OUTCOME_AND_EXPECTATION
+    lesson = questions.REASON if story["action"] else questions.LESSON[verdict_of(entry, story)]
     bank = {
         "expectation": questions.CONFIDENCE if story["expected"] else questions.EXPECTATION,
         "grounds": questions.GROUNDS,
-        "outcome": questions.OUTCOME if story["expected"] else questions.OUTCOME_AND_EXPECTATION,
+        "outcome": questions.CHOICE_AND_OUTCOME if entry.kind == "undecided" else outcome,
         "hindsight": questions.HINDSIGHT,
-        "lesson": questions.REASON if story["action"] else questions.LESSON[verdict],
-        "action": questions.ACTION,
+        "lesson": lesson,
+        "action": questions.ACTION if story["lesson"] else lesson,
     }[topic]
     return bank[(entry.id - 1) % len(bank)]
 
 
 def draft(journal: Journal, entry: Entry) -> Card:
-    story = tell(entry.text, journal.notes.on(entry))
-    area = catalogue.plain_area(entry.text)
-    own_words = {role: clip(story[role] or "", _FIELD_WIDTH) for role in story.parts}
-    return Card.model_validate(
-        {
-            "id": entry.id,
-            "scene": ", ".join(entry.tags) or (area and area.name(journal.language)),
-            "gap": gap_in_numbers(story["expected"] or "", story["actual"] or ""),
-            "hindsight": story.hindsight,
-            **own_words,
-        }
-    )
+    story = story_of(journal, entry)
+    words = {role: clip(story[role] or "", _FIELD_WIDTH) for role in story.parts}
+    language = language_of(" ".join(words.values())) or journal.language
+    verdict = verdict_of(entry, story)
+    has_ended = story["actual"] or story["lesson"] or story["action"]
+    area = next(filter(None, map(catalogue.areas().get, story.areas)), None)
+    pattern = catalogue.likeliest_patterns(story)[0] if has_ended and story.patterns else None
+    guesses = {
+        "scene": None if entry.tags else area and area.name(language),
+        "gap": gap_in_numbers(story["expected"] or "", story["actual"] or "")
+        or (verdict and render(GAPS[verdict], language, journal.today)),
+        "pattern": pattern and pattern.name(language),
+    }
+    guessed = {name: guess for name, guess in guesses.items() if guess}
+    marks = {"verdict": verdict, "hindsight": story.hindsight, "suggested": list(guessed)}
+    scene = {"scene": ", ".join(entry.tags) or None}
+    return Card.model_validate({"id": entry.id, **scene, **guessed, **words, **marks})

@@ -4,13 +4,13 @@ from typing import Any
 
 from pydantic import BaseModel, field_validator
 
-from journal_bot.capture import cues
 from journal_bot.cards import catalogue, checks, guided, quality
 from journal_bot.cards.quantities import gap_in_numbers, quantities
+from journal_bot.journal.story import said_about
 from journal_bot.llm import LANGUAGE_NAMES, ChatModel, excerpt, instructions
 from journal_bot.store import Journal
 from journal_bot.store.models import CARD_FIELDS, Card, CardFields, Entry, Language, Note
-from journal_bot.words import clip
+from journal_bot.words import clip, language_of
 
 FACTS = ("decision", "expected", "actual")
 INFERRED = ("pattern", "lesson", "action", "unless")
@@ -28,7 +28,7 @@ class Situations(BaseModel):
             situation
             for situation in self.situations
             if not checks.rambles(situation, 200)
-            and checks.language_of(situation) == language
+            and language_of(situation) == language
             and not checks.is_quoted(situation, examples)
         ][:5]
 
@@ -73,10 +73,10 @@ class Evidence:
     """What the user said about one entry: the only source that a card may have."""
 
     def __init__(self, entry: Entry, notes: list[Note], own: Card) -> None:
-        self.notes = [note for note in notes if not cues.says_nothing(note.text)]
+        self.notes = [note for note in notes if not note.says_nothing]
         self.own = own
         self.words = "\n".join([entry.text, *(note.text for note in self.notes)])
-        self.language = checks.language_of(self.words)
+        self.language = language_of(self.words)
 
     def problems(self, draft: ModelDraft) -> dict[str, str]:
         """For each field that may not stand, what is wrong, in words that the model can act on."""
@@ -91,7 +91,7 @@ class Evidence:
             return None if catalogue.pattern_named(text) else "must be one of the listed patterns"
         if checks.rambles(text, _LONGEST_FIELD):
             return "must be one short sentence"
-        if self.language and checks.language_of(text) not in (None, self.language):
+        if self.language and language_of(text) not in (None, self.language):
             return f"must be in the user's language, {LANGUAGE_NAMES[self.language]}"
         may_calculate = name in ("actual", "gap", "lesson")
         if invented := checks.inventions(text, self.words, may_calculate):
@@ -148,7 +148,7 @@ class Evidence:
 
 async def draft_card(model: ChatModel, journal: Journal, entry: Entry) -> Card | None:
     """The model's sound fields over the guided card, or None if it gave nothing to trust."""
-    evidence = Evidence(entry, journal.notes.on(entry), guided.draft(journal, entry))
+    evidence = Evidence(entry, said_about(journal, entry), guided.draft(journal, entry))
     language = evidence.language or journal.language
     material = {
         "entry": excerpt(entry.text),
@@ -184,7 +184,8 @@ def _combined(draft: ModelDraft, evidence: Evidence, language: Language) -> Card
         return None
     card.author = "model"
     card.gap = card.gap or gap_in_numbers(card.expected or "", card.actual or "")
-    card.suggested = [
+    card.suggested = [name for name in own.suggested if name not in INFERRED or not sound.get(name)]
+    card.suggested += [
         name
         for name in INFERRED
         if sound.get(name) and not checks.is_quoted(sound[name], evidence.words)

@@ -1,16 +1,18 @@
 """A review question written by a model, particular to the entry and to related cards."""
 
+import asyncio
 import re
 
 from pydantic import BaseModel
 
-from journal_bot import capture
 from journal_bot.cards import checks
+from journal_bot.journal.story import said_about
 from journal_bot.llm import LANGUAGE_NAMES, ChatModel, excerpt
+from journal_bot.reading import reader
 from journal_bot.store import Journal
 from journal_bot.store.models import Card, Entry, Topic
 from journal_bot.texts import questions, render
-from journal_bot.words import is_question
+from journal_bot.words import is_question, language_of
 
 _AIMS: dict[Topic, str] = {
     "expectation": "The result is not in. Ask what they expect, and how sure they are in percent.",
@@ -44,17 +46,17 @@ class Question(BaseModel):
 async def ask_about(
     model: ChatModel, journal: Journal, entry: Entry, topic: Topic, related: list[Card]
 ) -> str | None:
-    notes = journal.notes.on(entry)[-4:]
+    notes = said_about(journal, entry)[-4:]
     lessons = [excerpt(card.lesson or card.action or "", 300) for card in related]
     own_words = "\n".join([entry.text, *(note.text for note in notes)])
 
-    written_in = checks.language_of(own_words)
+    written_in = language_of(own_words)
     language = journal.user.language or written_in or journal.language
 
     def check(reply: Question) -> list[str]:
         text = reply.question
         invented = checks.inventions(text, "\n".join([own_words, *lessons]), may_calculate=True)
-        needed, wrong_language = _MUST_MENTION.get(topic), checks.language_of(text) != language
+        needed, wrong_language = _MUST_MENTION.get(topic), language_of(text) != language
         faults = {
             "it must be one short question": checks.rambles(text, 240)
             or not is_question(text)
@@ -72,7 +74,7 @@ async def ask_about(
     material = {
         "aim": _AIMS[topic],
         # "70% sure #work" is no part of the story, and a model would quote it.
-        "entry": excerpt(capture.without_bookkeeping(entry.text)),
+        "entry": excerpt(await asyncio.to_thread(reader.without_bookkeeping, entry.text)),
         "later": [excerpt(note.text, 600) for note in notes],
         "earlier_lessons": lessons,
     }

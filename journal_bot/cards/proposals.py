@@ -5,6 +5,7 @@ from journal_bot.errors import JournalError
 from journal_bot.journal import entries
 from journal_bot.journal.sitting import Sitting
 from journal_bot.journal.story import tell
+from journal_bot.reading.reading import Reading
 from journal_bot.store import Journal
 from journal_bot.store.models import Card, Entry, Outcome, Topic
 from journal_bot.words import clip, storable
@@ -19,10 +20,12 @@ def entry_with_id(journal: Journal, entry_id: int) -> Entry:
     return entry
 
 
-def record_decision(journal: Journal, text: str) -> Entry:
+def record_decision(journal: Journal, text: str, reading: Reading) -> Entry:
     # Not `entries.record`, which would move the user's language toward the agent's.
     now = journal.now.astimezone(journal.zone)
-    entry = entries.compose(entries.checked(text), now, source="agent", forecast=None)
+    entry = entries.compose(
+        entries.checked(text), now, reading, source="agent", kind="decision", forecast=None
+    )
     return journal.entries.add(entry)
 
 
@@ -35,8 +38,8 @@ def record_outcome(journal: Journal, entry: Entry, text: str, came_true: Outcome
         journal.entries.update(entry, outcome=came_true)
 
 
-def record_failure(journal: Journal, attempted: str, happened: str) -> Entry:
-    entry = record_decision(journal, attempted)
+def record_failure(journal: Journal, attempted: str, reading: Reading, happened: str) -> Entry:
+    entry = record_decision(journal, attempted, reading)
     record_outcome(journal, entry, happened, "no")
     return entry
 
@@ -46,7 +49,7 @@ def propose_card(journal: Journal, entry: Entry, fields: dict[str, str | None]) 
     proposed = _checked_fields(fields)
     _refuse_if_the_user_has_it(journal, entry)
     by_agent, notes = entry.source == "agent", journal.notes.on(entry)
-    users_words = tell("" if by_agent else entry.text, [n for n in notes if not n.by_agent])
+    users_words = tell(None if by_agent else entry, [n for n in notes if not n.by_agent])
     card = guided.draft(journal, entry)
     if card.expected:
         proposed.pop("expected", None)  # the expectation stays as it was written
@@ -60,7 +63,7 @@ def propose_card(journal: Journal, entry: Entry, fields: dict[str, str | None]) 
     }
     marks = {
         "author": "agent",
-        "suggested": list(suggested),
+        "suggested": list(dict.fromkeys([*card.suggested, *suggested])),
         "hindsight": card.hindsight or "expected" in proposed,
     }
     # A proposal that the user never saw is no part of the card's history.

@@ -1,12 +1,9 @@
 """Whether a card will still be understood, and be of use, in three months."""
 
 import re
-from typing import Literal
 
 from journal_bot.cards.vocabulary import content_words
 from journal_bot.store.models import CardFields
-
-Shortcoming = Literal["silent", "vague", "leaning", "lacking"]
 
 # Words that exhort without saying when or what.
 _EXHORTING = content_words(
@@ -59,33 +56,3 @@ def leans_on(card: CardFields) -> str | None:
     text = "\n".join(value for value in card.fields().values() if value)
     match = _THING.search(text) or (None if _SOMEONE.search(text) else _PERSON.search(text))
     return match[0] if match else None
-
-
-def shortcoming(card: CardFields) -> tuple[Shortcoming, str] | None:
-    """The one thing most worth a hint, with the word or field that it concerns."""
-    advice = card.action or card.lesson
-    if not advice:
-        return "silent", ""
-    if is_vague(advice):
-        return "vague", ""
-    if word := leans_on(card):
-        return "leaning", word
-    lacking = [name for name in ("decision", "actual") if not getattr(card, name)]
-    return ("lacking", lacking[0]) if lacking else None
-
-
-_DENIAL = re.compile(
-    r"\b(?:never|not|no|avoid|stop|skip|refuse)\b|n['’]t\b|[不别勿]|避免|拒绝", re.IGNORECASE
-)
-
-
-def opposed(one: CardFields, other: CardFields) -> bool:
-    """Whether two cards on one subject seem to say do and don't. The user has the last word."""
-    for name in ("action", "lesson"):
-        a, b = getattr(one, name), getattr(other, name)
-        if a and b:
-            shared = content_words(a) & content_words(b)
-            same_subject = len(shared) >= min(len(content_words(a)), len(content_words(b))) / 2
-            if same_subject and bool(_DENIAL.search(a)) != bool(_DENIAL.search(b)):
-                return True
-    return False

@@ -1,10 +1,11 @@
 """The acknowledgement of an entry, in the chats and on the command line."""
 
+from journal_bot.journal.story import tell
 from journal_bot.store import Journal
 from journal_bot.store.models import Entry
 from journal_bot.texts import Text, render
 from journal_bot.texts import recorder as texts
-from journal_bot.words import percent
+from journal_bot.words import clip, percent
 
 
 def understood(journal: Journal, entry: Entry, opening: Text) -> str:
@@ -23,3 +24,11 @@ def understood(journal: Journal, entry: Entry, opening: Text) -> str:
     if entry.tags:
         parts.append(" ".join(f"#{tag}" for tag in entry.tags))
     return " · ".join(render(part, journal.language, journal.today) for part in parts)
+
+
+def as_kept(journal: Journal, entry: Entry) -> str:
+    """For where there are no buttons to say more."""
+    if entry.status == "done" and (decision := journal.entries.get(entry.result_of)):
+        title = clip(tell(decision)["decision"] or "", 60)
+        return render(texts.ADDED_TO(title=title), journal.language, journal.today)
+    return understood(journal, entry, texts.NOTED if entry.status == "open" else texts.KEPT_AS_NOTE)

@@ -1,17 +1,22 @@
 """Voice notes, photos and other files: fetched and written out after the acknowledgement."""
 
+import asyncio
 import os
 import re
 
 from journal_bot import voice
 from journal_bot.background import surviving
-from journal_bot.chat import recorder
+from journal_bot.chat import deciding, recorder
 from journal_bot.chat.commands import imports
 from journal_bot.chat.frontend import Refused
+from journal_bot.chat.reread import reread
 from journal_bot.chat.review import questions
 from journal_bot.chat.routes import job
 from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish, Work
+from journal_bot.journal import entries
+from journal_bot.reading import reader
+from journal_bot.reading.reading import Reading
 from journal_bot.store.messages import Incoming
 from journal_bot.store.models import MAX_ENTRY_LENGTH, Attachment
 from journal_bot.texts import recorder as texts
@@ -39,13 +44,17 @@ async def fetch(work: Work, file: int, path: str, message: int | None) -> Finish
         with surviving("Transcribing"):
             heard = (await voice.transcribe(settings, work.data_dir / path))[:MAX_ENTRY_LENGTH]
 
+    written = work.journal.entries.get(attachment.entry_id)
+    day = written.written_at.date() if written else work.journal.today
+    reading = await asyncio.to_thread(reader.read, heard, day) if heard else Reading()
+
     def finish(chat: Chat) -> None:
         if not (kept := chat.journal.attachments.get(file)):
             return
         if not kept.path:
             chat.say(texts.NOT_DOWNLOADED)
         elif heard:
-            _take_transcript(chat, kept, heard, message)
+            _take_transcript(chat, kept, heard, reading, message)
         elif kept.kind == "voice" and voice.is_available(settings):
             chat.say(texts.HEARD_NOTHING, entry_id=kept.entry_id)
         elif kept.kind == "voice" and chat.journal.first_time("no transcription", within_days=7):
@@ -74,13 +83,18 @@ async def _download(work: Work, file: Attachment, path: str) -> None:
                 os.fsync(out.fileno())
 
 
-def _take_transcript(chat: Chat, file: Attachment, heard: str, message_id: int | None) -> None:
+def _take_transcript(
+    chat: Chat, file: Attachment, heard: str, reading: Reading, message_id: int | None
+) -> None:
     journal, link = chat.journal, chat.link_to(message_id)
     journal.attachments.update(file, transcribed=True)
+    journal.answer_in_language_of(heard)
     chat.say(texts.HEARD(text=clip(heard, 3000)), entry_id=file.entry_id)
+    words = Incoming(bot=chat.bot, at=link.at if link else journal.now, text=heard, reading=reading)
     if not (link and (note := journal.notes.get(link.note_id))):
-        recorder.take_transcript(chat, chat.entry(file.entry_id), heard)
-    elif chat.bot == "reviewer":
-        questions.answer(chat, Incoming(bot=chat.bot, at=link.at, text=heard), note)
+        recorder.take_transcript(chat, chat.entry(file.entry_id), words)
+    elif note.question:
+        (questions.answer if chat.bot == "reviewer" else deciding.take_answer)(chat, words, note)
     else:
-        journal.notes.update(note, text=f"{note.text}\n{heard}".strip())
+        entries.extend_note(journal, note, heard)
+        reread.later(chat, note.entry_id)

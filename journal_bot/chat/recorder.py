@@ -1,62 +1,89 @@
-"""The recorder: it stores what it is sent, confirms in a word, and asks nothing."""
+"""The recorder: it stores what it is sent, confirms in a line, and asks nothing."""
 
 import math
 from datetime import timedelta
 
-from journal_bot import capture
-from journal_bot.chat import attachments
+from journal_bot.chat import attachments, deciding, news, reminder
 from journal_bot.chat.acknowledgement import understood
-from journal_bot.chat.commands import amend, browse, preferences, recall
+from journal_bot.chat.commands import amend, ask, preferences
 from journal_bot.chat.commands.undo import undo
+from journal_bot.chat.reread import reread
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.journal import access, entries
-from journal_bot.store.messages import Incoming
+from journal_bot.reading.reading import Kind
+from journal_bot.store.messages import Button, Incoming, Prompt
 from journal_bot.store.models import MAX_ENTRY_LENGTH, Entry, Link
 from journal_bot.texts import general
 from journal_bot.texts import recorder as texts
-from journal_bot.words import is_question
 
 _SAME_THOUGHT_WITHIN = timedelta(minutes=3)
 _SAME_PASTE_WITHIN = timedelta(seconds=2)
 
 
-def take(chat: Chat, message: Incoming) -> None:
+def take(chat: Chat, message: Incoming, prompt: Prompt | None) -> None:
     previous = chat.journal.links.users_message_before("recorder", message.message_id)
+    replied = chat.link_to(message.reply_to)
     if previous and _continues(chat, previous, message):
         _join(chat, previous, message)
-    elif replied := chat.link_to(message.reply_to):
+    elif question := deciding.question_answered(chat, message, replied, prompt):
+        deciding.take_answer(chat, message, question)
+    elif replied:
         amend.take_reply(chat, message, chat.entry(replied.entry_id))
-    elif not (message.origin or message.file_kind) and capture.asks_journal(message.text):
-        question = entries.record(chat.journal, message.text, message.at, status="question")
-        attachments.keep(chat, message, question)
-        recall.answer_question(chat, question)
     else:
-        _record(chat, message)
+        acknowledge(chat, keep(chat, message))
 
 
-def _record(chat: Chat, message: Incoming) -> None:
-    journal = chat.journal
-    previous = journal.entries.latest()
-    # Someone else's "70% sure" is not the user's forecast.
-    forwarded = {"origin": message.origin, "confidence": None}
-    entry = entries.record(journal, message.text, message.at, **forwarded if message.origin else {})
-    attachments.keep(chat, message, entry)
-
-    buttons = [undo.button(chat, texts.UNDO, entry)]
-    if entry.due_on or entry.confidence is not None or entry.decided_on != entry.written_at.date():
-        buttons.append(amend.offer_corrections.button(chat, texts.CORRECT, entry))
-    if is_question(entry.text):
-        buttons.append(just_asking.button(chat, texts.JUST_ASKING, entry))
-    recent = previous and abs(message.at - previous.written_at) <= _SAME_THOUGHT_WITHIN
-    if previous and recent and previous.status == "open":
-        buttons.append(add_to_previous.button(chat, texts.ADD_TO_PREVIOUS, entry, previous.id))
-    chat.say(
-        understood(chat.journal, entry, texts.NOTED),
-        buttons=[buttons[:2], buttons[2:]],
-        entry_id=entry.id,
+def keep(chat: Chat, message: Incoming) -> Entry:
+    # A caption or a forward is kept for a reason, whatever its words look like.
+    kind: Kind | None = "decision" if message.origin or message.file_kind else None
+    entry = entries.record(
+        chat.journal, message.text, message.at, message.reading, kind, message.origin
     )
-    recall.look_for_reminder(chat, entry)
+    attachments.keep(chat, message, entry)
+    return entry
+
+
+@button("new entry")
+def acknowledge(chat: Chat, entry: Entry) -> None:
+    if entry.kind == "question":
+        ask.answer(chat, entry)
+    elif entry.kind == "result":
+        news.find_decision.later(chat, entry.id)
+    elif entry.kind == "other":
+        ways = [amend.it_is_a_decision.button(chat, texts.IT_IS_A_DECISION, entry)]
+        buttons = [[*ways, _join_button(chat, entry)]]
+        chat.replace(texts.KEPT_AS_NOTE, buttons=buttons, entry_id=entry.id)
+    elif entry.kind == "undecided":
+        deciding.offer_help(chat, entry)
+        reminder.look_for_reminder(chat, entry)
+    else:
+        ways = [
+            undo.button(chat, texts.UNDO, entry),
+            amend.change.button(chat, texts.CHANGE, entry),
+        ]
+        noted = understood(chat.journal, entry, texts.NOTED)
+        chat.replace(noted, buttons=[ways, [_join_button(chat, entry)]], entry_id=entry.id)
+        reminder.look_for_reminder(chat, entry)
+
+
+def _join_button(chat: Chat, entry: Entry) -> Button | None:
+    previous = chat.journal.entries.up_to(entry.id - 1, entry.written_at - _SAME_THOUGHT_WITHIN)
+    if previous and previous.status == "open" and previous.source == "user":
+        return add_to_previous.button(chat, texts.ADD_TO_PREVIOUS, entry, previous.id)
+    return None
+
+
+@button("join")
+def add_to_previous(chat: Chat, entry: Entry, previous_id: int) -> None:
+    journal, earliest = chat.journal, entry.written_at - 2 * _SAME_THOUGHT_WITHIN
+    # The one named on the button may since have been joined to the one before it.
+    previous = journal.entries.up_to(min(previous_id, entry.id - 1), since=earliest)
+    if not previous or not entries.is_untouched(journal, entry):
+        raise StaleButton
+    entries.extend(journal, previous, entry.text, entry.written_at)
+    entries.absorb(journal, entry, into=previous)
+    reread.later(chat, previous.id, "joined", chat.tapped)
 
 
 def _continues(chat: Chat, previous: Link, message: Incoming) -> bool:
@@ -78,45 +105,30 @@ def _join(chat: Chat, previous: Link, message: Incoming) -> None:
     entry, note = chat.entry(previous.entry_id), journal.notes.get(previous.note_id)
     gap = "" if len(previous.text or "") == chat.channel.longest_message else "\n"
     if note:
-        journal.notes.update(note, text=f"{note.text}{gap}{message.text}".strip())
+        entries.extend_note(journal, note, message.text, gap)
     else:
         entries.extend(journal, entry, message.text, message.at, gap)
     attachments.keep(chat, message, entry, note)
-    if message.text:
-        chat.say(understood(chat.journal, entry, texts.JOINED), entry_id=entry.id)
-        recall.look_for_reminder(chat, entry)
+    if message.text and not reread.is_queued(chat, entry_id=entry.id, opening="joined"):
+        reread.later(chat, entry.id, "joined")
+        reminder.look_for_reminder(chat, entry)
 
 
-@button("join")
-def add_to_previous(chat: Chat, entry: Entry, previous_id: int) -> None:
-    journal, earliest = chat.journal, entry.written_at - 2 * _SAME_THOUGHT_WITHIN
-    # The one named on the button may since have been joined to the one before it.
-    previous = journal.entries.up_to(min(previous_id, entry.id - 1), since=earliest)
-    if not previous or not entries.is_untouched(journal, entry):
-        raise StaleButton
-    entries.extend(journal, previous, entry.text, entry.written_at)
-    entries.absorb(journal, entry, into=previous)
-    chat.replace(understood(chat.journal, previous, texts.JOINED), entry_id=previous.id)
-
-
-@button("just asking")
-def just_asking(chat: Chat, entry: Entry) -> None:
-    if entry.status != "open":
-        raise StaleButton
-    chat.journal.entries.update(entry, status="question")
-    back = browse.reopen.button(chat, texts.IT_IS_A_DECISION, entry)
-    chat.replace(texts.LEFT_OUT_OF_REVIEW, buttons=[[back]])
-
-
-def take_transcript(chat: Chat, entry: Entry, heard: str) -> None:
-    journal = chat.journal
-    before = understood(chat.journal, entry, texts.NOTED)
-    entries.follow_language(journal, heard)
-    entries.extend(journal, entry, heard, entry.written_at)
-    if (after := understood(chat.journal, entry, texts.NOTED)) != before:
-        correct = amend.offer_corrections.button(chat, texts.CORRECT, entry)
-        chat.say(after, buttons=[[correct]], entry_id=entry.id)
-    recall.look_for_reminder(chat, entry)
+def take_transcript(chat: Chat, entry: Entry, heard: Incoming) -> None:
+    """A voice note by itself is treated as the same words typed."""
+    journal, is_alone = chat.journal, not entry.text
+    entries.follow_language(journal, heard.text)
+    entries.extend(journal, entry, heard.text, entry.written_at)
+    if not is_alone:
+        reread.later(chat, entry.id, "if changed")
+        reminder.look_for_reminder(chat, entry)
+        return
+    before = understood(journal, entry, texts.NOTED)
+    entries.take_reading(journal, entry, heard.reading)
+    if entry.kind != "decision" or understood(journal, entry, texts.NOTED) != before:
+        acknowledge(chat, entry)
+    else:
+        reminder.look_for_reminder(chat, entry)
 
 
 def greet(chat: Chat) -> None:

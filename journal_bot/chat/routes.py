@@ -10,6 +10,7 @@ The arguments are checked by mypy where the button is made, and again when they 
 """
 
 from collections.abc import Awaitable, Callable
+from datetime import date
 from functools import cache
 from inspect import Parameter, signature
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
@@ -19,13 +20,14 @@ from pydantic_core import to_jsonable_python
 
 from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.chat.work import Finish, Work
-from journal_bot.store.messages import Button
+from journal_bot.store.messages import Button, Choice
 from journal_bot.store.models import Row
 from journal_bot.texts import Text
 
 P = ParamSpec("P")
 Route = TypeVar("Route")
 OnCommand = Callable[[Chat, str], None]
+Command = TypeVar("Command", bound=OnCommand)
 OnTap = Callable[Concatenate[Chat, P], None]
 OnJob = Callable[Concatenate[Work, P], Awaitable[Finish | None]]
 
@@ -33,22 +35,29 @@ OnJob = Callable[Concatenate[Work, P], Awaitable[Finish | None]]
 class Action(Generic[P]):
     """A row among the arguments travels as its id, and is looked up in the user's own journal."""
 
-    def __init__(self, name: str, handler: OnTap[P]) -> None:
-        self._name, self._handler = name, handler
+    def __init__(self, name: str, typed: bool, handler: OnTap[P]) -> None:
+        self._name, self._typed, self._handler = name, typed, handler
 
     def __call__(self, chat: Chat, /, *args: P.args, **kwargs: P.kwargs) -> None:
         self._handler(chat, *args, **kwargs)
 
     def button(self, chat: Chat, label: Text | str, /, *args: P.args, **_: P.kwargs) -> Button:
         parts = (str(arg.id if isinstance(arg, Row) else arg) for arg in args if arg is not None)
-        return Button(label=chat.words(label), data=":".join([self._name, *parts]))
+        data = ":".join([self._name, *parts])
+        is_fixed = isinstance(label, Text) and not label.values
+        labels = [label.en.casefold(), label.zh] if isinstance(label, Text) and is_fixed else []
+        choice = Choice(data=data, labels=labels, takes_day=bool(args) and type(args[-1]) is date)
+        return Button(label=chat.words(label), data=data, choice=choice if self._typed else None)
 
     def tap(self, chat: Chat, parts: list[str]) -> None:
         wanted = _parameters(self._handler)
         if not sum(each.default is each.empty for each in wanted) <= len(parts) <= len(wanted):
             raise StaleButton
         handler: Callable[..., None] = self._handler
-        handler(chat, *(_argument(chat, *pair) for pair in zip(wanted, parts, strict=False)))
+        given = [_argument(chat, *pair) for pair in zip(wanted, parts, strict=False)]
+        if given and isinstance(given[0], Row) and (quoted := given[0].quotes):
+            chat.journal.answer_in_language_of(chat.entry(quoted[0]).text)
+        handler(chat, *given)
 
 
 class Task(Generic[P]):
@@ -79,12 +88,13 @@ actions: dict[str, Action[...]] = {}
 tasks: dict[str, Task[...]] = {}
 
 
-def command(name: str) -> Callable[[OnCommand], OnCommand]:
+def command(name: str) -> Callable[[Command], Command]:
     return lambda handler: _register(commands, name, handler)
 
 
-def button(name: str) -> Callable[[OnTap[P]], Action[P]]:
-    return lambda handler: _register(actions, name, Action(name, handler))
+def button(name: str, typed: bool = True) -> Callable[[OnTap[P]], Action[P]]:
+    """Typing its label presses it too, unless `typed` is False."""
+    return lambda handler: _register(actions, name, Action(name, typed, handler))
 
 
 def job(kind: str, lane: str) -> Callable[[OnJob[P]], Task[P]]:

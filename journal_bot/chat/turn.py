@@ -5,8 +5,9 @@ from copy import copy
 from typing import Any, Self, TypedDict, Unpack
 
 from journal_bot.chat.frontend import Channel
+from journal_bot.reading.reading import Reading
 from journal_bot.store import Store
-from journal_bot.store.messages import Button, Reply
+from journal_bot.store.messages import Button, Prompt, Reply
 from journal_bot.store.models import (
     ANY_ENTRY,
     REPLY_JOB,
@@ -19,6 +20,7 @@ from journal_bot.store.models import (
 )
 from journal_bot.texts import Text, render
 
+_CHOICES_KEPT = 30
 Line = Text | str | None
 Buttons = Iterable[Sequence[Button | None]]
 
@@ -43,6 +45,8 @@ class Chat:
         self.store, self.journal, self.channel = store, store.journal(user_id), channel
         self.bot: Bot = bot
         self.thread: int | None = None
+        self.reading = Reading()  # of the words after a command
+        self.has_read: int | None = None  # the entry that a job has just read, as far as it can
         self.tapped: int | None = None  # the message whose button this turn answers
 
     def with_bot(self, bot: Bot) -> Self:
@@ -77,10 +81,24 @@ class Chat:
         )
 
     def _send(self, reply: Reply) -> None:
+        self._offer(reply)
         # A chart, a report or an export was made elsewhere, from the whole journal.
         about = {ANY_ENTRY} if reply.temporary_file else self.journal.seen
         payload = {"reply": reply.model_dump(exclude_defaults=True)}
         self.queue(REPLY_JOB, f"{REPLY_JOB}:{self.bot}", payload, sorted(about), reply.file)
+
+    def _offer(self, reply: Reply) -> None:
+        """Remember its buttons and its question, for `choices`."""
+        buttons = (button for row in reply.buttons for button in row)
+        offered = [button.choice for button in buttons if button.choice]
+        if not (offered or reply.note_id):
+            return
+        prompts, now = self.journal.prompts, self.journal.now
+        for choice in offered:
+            choice.entry_id = reply.entry_id
+        prompt = prompts.first(bot=self.bot) or prompts.add(Prompt(bot=self.bot, at=now))
+        latest = [*prompt.choices, *offered][-_CHOICES_KEPT:]
+        prompts.update(prompt, at=now, choices=latest, note_id=reply.note_id or prompt.note_id)
 
     def queue(
         self,
@@ -96,6 +114,7 @@ class Chat:
                 channel=self.channel.name,
                 bot=self.bot,
                 thread=self.thread,
+                language=self.journal.spoken,
                 lane=lane,
                 kind=kind,
                 payload=payload,

@@ -1,5 +1,6 @@
 """How entries and cards are shown, in either conversation."""
 
+from datetime import date
 from typing import NamedTuple
 
 from journal_bot.cards import changes
@@ -8,11 +9,11 @@ from journal_bot.journal.story import tell
 from journal_bot.recall.search import Hit
 from journal_bot.store.messages import Button
 from journal_bot.store.models import Attachment, Card, Entry, Note
-from journal_bot.texts import Text
+from journal_bot.texts import Text, render
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import recorder as texts
 from journal_bot.texts.review import AGENT_ADDED, YOU_ADDED
-from journal_bot.words import clip
+from journal_bot.words import clip, language_of, percent
 
 LABELS = [f"{t.en}:" for t in card_texts.FIELDS.values()]
 LABELS += [f"{t.zh}：" for t in card_texts.FIELDS.values()]
@@ -22,9 +23,12 @@ _MOST_FILES_SHOWN = 4
 
 def title(chat: Chat, entry: Entry, width: int = 60) -> str:
     card = chat.journal.cards.get(entry.id)
-    opening = entry.text[: width * 10]
-    words = (card and card.decision) or tell(opening)["decision"] or opening
-    return clip(words, width) or body(chat, entry)
+    words = (
+        (card and card.decision)
+        or tell(entry, chat.journal.notes.where(entry_id=entry.id, topic="choice"))["decision"]
+        or ""
+    )
+    return clip(words[: width * 10], width) or body(chat, entry)
 
 
 def body(chat: Chat, entry: Entry) -> str:
@@ -34,7 +38,22 @@ def body(chat: Chat, entry: Entry) -> str:
 
 
 def note_line(note: Note, width: int) -> Text:
+    if note.topic == "stop rule":
+        return texts.STOP_RULE(text=clip(note.text, width))
     return (AGENT_ADDED if note.by_agent else YOU_ADDED)(text=clip(note.text, width))
+
+
+def list_line(chat: Chat, entry: Entry, day: date) -> str:
+    sure = entry.confidence is not None and percent(entry.confidence)
+    ended = entry.outcome and card_texts.OUTCOME_WAS[entry.outcome]
+    return chat.words(f"#{entry.id}", day, title(chat, entry), sure, ended)
+
+
+def expectation(entry: Entry, expected: str) -> Text | None:
+    if entry.confidence is None:
+        return texts.YOU_EXPECTED(text=expected) if expected else None
+    sure = texts.YOU_WERE_SURE_OF if expected else texts.YOU_WERE_SURE
+    return sure(percent=percent(entry.confidence), text=expected)
 
 
 def entry_named(chat: Chat, argument: str) -> Entry | None:
@@ -55,16 +74,21 @@ def show_files(chat: Chat, files: list[Attachment]) -> None:
         chat.say(file=file.path, file_kind=file.kind, entry_id=file.entry_id)
 
 
-def card_lines(card: Card) -> list[Line]:
-    lines: list[Line] = []
-    for name in card.shown_fields():
-        value: Line = getattr(card, name)
-        if value and name == "expected" and card.hindsight:
+def card_lines(chat: Chat, card: Card) -> list[Line]:
+    """The fields that are filled, labelled in the card's own language."""
+    filled = {name: value for name, value in card.fields().items() if value}
+    language = language_of(" ".join(filled.values())) or chat.journal.language
+    lines = []
+    for name, text in filled.items():
+        value: Line = text
+        if name == "expected" and card.hindsight:
             value = card_texts.IN_HINDSIGHT(value=value)
-        if value and name in card.suggested:
-            value = card_texts.SUGGESTED(value=value)
-        lines.append(card_texts.FIELD(label=card_texts.FIELDS[name], value=value or "—"))
-    return lines
+        if name in card.suggested:
+            value = card_texts.GUESSED(value=value)
+        lines.append(card_texts.FIELD(label=card_texts.FIELDS[name], value=value))
+    if filled.keys() & card.suggested:
+        lines.append(card_texts.MY_GUESS)
+    return [render(line, language, chat.journal.today) for line in lines]
 
 
 def has_own_gap(card: Card) -> bool:
@@ -75,8 +99,9 @@ def has_own_gap(card: Card) -> bool:
 def taps_line(chat: Chat, entry: Entry, card: Card) -> str | None:
     """What the optional taps have said, apart from the fields."""
     reminder = chat.journal.reminders.given_for(entry)
+    verdict = card_texts.GAPS[card.verdict] if card.verdict and has_own_gap(card) else None
     said = chat.words(
-        card.verdict and has_own_gap(card) and card_texts.GAPS[card.verdict],
+        verdict and (card_texts.GUESSED(value=verdict) if "gap" in card.suggested else verdict),
         entry.outcome and card_texts.FORECAST(outcome=card_texts.OUTCOME_WAS[entry.outcome]),
         reminder and reminder.followed is not None and card_texts.FOLLOWED[reminder.followed],
         card.good_call is not None and card_texts.CALLS[card.good_call],
@@ -84,13 +109,24 @@ def taps_line(chat: Chat, entry: Entry, card: Card) -> str | None:
     return said or None
 
 
-def lesson_lines(chat: Chat, card: Card) -> list[Line]:
-    times = len(changes.occasions(chat.journal, card))
+def advice_lines(card: Card) -> list[Line]:
     return [
         card.lesson and texts.YOU_LEARNED(lesson=card.lesson),
         card.action and texts.YOU_PLANNED(action=card.action),
         card.unless and texts.UNLESS(unless=card.unless),
-        texts.TIMES(n=times) if times > 1 else None,
+    ]
+
+
+def lesson_lines(chat: Chat, card: Card) -> list[Line]:
+    times = len(changes.occasions(chat.journal, card))
+    return [*advice_lines(card), texts.TIMES(n=times) if times > 1 else None]
+
+
+def rule_record(chat: Chat, card: Card) -> list[Line]:
+    """How it went when the lesson was followed, and when it was not."""
+    counts = {did: changes.when_followed(chat.journal, card, did) for did in (True, False)}
+    return [
+        card_texts.WHEN_FOLLOWED[did](n=n, worse=worse) for did, (n, worse) in counts.items() if n
     ]
 
 

@@ -3,7 +3,6 @@
 The same transaction notes what `files` then has to clear.
 """
 
-from journal_bot import capture
 from journal_bot.forget import files as forget_files
 from journal_bot.journal.sitting import Sitting
 from journal_bot.store import Journal
@@ -91,12 +90,11 @@ def _clear_the_whole_it_was_split_from(journal: Journal, entry: Entry, wordings:
     # A part may since have become a note on this entry.
     moments = [entry.written_at, *(note.at for note in journal.notes.on(entry))]
     for whole in journal.revisions.of_entries_at(moments):
-        _, *parts = capture.split_decisions(whole.content["text"])
         first = journal.entries.get(whole.entry_id)
         if (
             not first
             or first == entry
-            or not any(part in text for part in parts for text in wordings)
+            or not any(text in whole.content["text"] for text in wordings)
         ):
             continue
         for revision in journal.revisions.where(entry_id=first.id):

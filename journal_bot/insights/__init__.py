@@ -2,7 +2,3 @@
 
 `chart` and `report` load heavy libraries, so they are imported only where they are used.
 """
-
-from journal_bot.insights.habits import top_patterns
-
-__all__ = ["top_patterns"]

@@ -47,7 +47,8 @@ class Habits(NamedTuple):
 def habits(journal: Journal) -> Habits:
     patterns: _Named = defaultdict(list)
     scenes: _Named = defaultdict(list)
-    for row in journal.tally(tallies.OCCASIONS):
+    good = [name for p in catalogue.patterns().values() if p.good for name in (p.en, p.zh)]
+    for row in journal.tally(tallies.OCCASIONS, good=json.dumps(good)):
         occasion = row[3:]
         patterns[row[0]].append(occasion)
         for scene in _scenes(row[1], row[2]):
@@ -57,11 +58,6 @@ def habits(journal: Journal) -> Habits:
         _recurring(journal, patterns, catalogue.pattern_named),
         _recurring(journal, scenes, areas.get),
     )
-
-
-def top_patterns(journal: Journal, limit: int) -> list[tuple[str, int]]:
-    """The most frequent recurring patterns: the name in the user's language, and the count."""
-    return [(habit.name, habit.count) for habit in habits(journal).patterns[:limit]]
 
 
 def _plain(name: str) -> str:

@@ -31,21 +31,34 @@ def claim_weekly_review(journal: Journal) -> bool:
     if seen and moment <= seen <= journal.now:
         return False
     journal.update_user(slot_seen=moment)
-    clock_went_back = seen and seen > journal.now
-    if clock_went_back or is_paused(journal):
+    if is_paused(journal) or (seen and seen > journal.now):
         return False
-    journal.entries.park_offered_by(journal.today - _PARKED_AFTER)
     # A newcomer's first review is not the one from before they wrote anything.
     any_wait = journal.entries.any_waiting(journal.today, written_by=None if seen else moment)
     return any_wait and journal.claim_week(f"{slot:%G-W%V}")
 
 
+def recover_from_wrong_clock(journal: Journal) -> None:
+    """A clock that ran ahead has used up prompts and weeks that are still to come."""
+    user, today = journal.user, journal.today
+    slot_is_ahead = user.slot_seen and user.slot_seen > journal.now
+    if slot_is_ahead or (user.prompted_on and user.prompted_on > today + timedelta(days=1)):
+        journal.entries.undo_the_future(today, offered_since=today - _PARKED_AFTER)
+        journal.release_weeks_after(f"{today:%G-W%V}")
+        journal.update_user(prompted_on=None, prompts_ignored=0)
+
+
+def park_unanswered(journal: Journal) -> list[Entry]:
+    """Those that the user was first shown three weeks ago."""
+    seen = journal.entries.offered_by(journal.today - _PARKED_AFTER)
+    return [journal.entries.update(entry, status="parked") for entry in seen]
+
+
 def next_sitting(journal: Journal, except_ids: Sequence[int] = ()) -> list[Entry]:
-    """About five entries, in the order written."""
+    """About five entries, the most pressing first."""
     chosen = journal.entries.waiting(journal.today, except_ids, limit=SITTING + 2)
     # Six is better than five and a leftover.
-    sitting = chosen if len(chosen) <= SITTING + 1 else chosen[:SITTING]
-    return sorted(sitting, key=lambda entry: (entry.written_at, entry.id))
+    return chosen if len(chosen) <= SITTING + 1 else chosen[:SITTING]
 
 
 def claim_due_prompt(journal: Journal) -> list[Entry]:

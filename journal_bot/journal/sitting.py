@@ -3,7 +3,7 @@
     idle → arriving → question → continuing → draft → comparing → arriving → … → idle
 
 `arriving` and `continuing` last only until the end of the turn, when the reviewer works out from
-the entry's notes what comes next. `thinking` is the wait for a model. As nothing else is
+the entry's notes what comes next. `reading` and `thinking` wait for a job. As nothing else is
 remembered, a review can stop anywhere and go on days later.
 """
 
@@ -106,6 +106,13 @@ class Sitting:
     def go_on(self) -> None:
         self._move("continuing")
 
+    def wait_for_reading(self) -> None:
+        self._move("reading")
+
+    def end_reading(self) -> None:
+        """An entry of which nothing has been asked yet is still to be shown."""
+        self._move("continuing" if self.question else "arriving")
+
     def think(self) -> None:
         self._move("thinking")
 
@@ -138,10 +145,12 @@ class Sitting:
         if self.is_at(entry):
             self.next_entry()
 
-    def turn_to(self, entries: list[Entry], instead_of: Entry) -> None:
+    def turn_to(self, entries: list[Entry]) -> None:
         ids = [entry.id for entry in entries]
-        ahead = [id for id in self.queue[self.position :] if id not in (*ids, instead_of.id)]
-        self._update(queue=[*self.queue[: self.position], *ids, *ahead])
+        ahead = [id for id in self.queue[self.position :] if id not in ids]
+        behind = [id for id in self.queue[: self.position] if id not in ids]
+        self._store()
+        self._update(queue=[*behind, *ids, *ahead], position=len(behind))
         self.resume()
 
     def stop(self) -> None:

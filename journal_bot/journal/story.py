@@ -1,33 +1,25 @@
-"""Sorts the user's own clauses into decision, expectation, result, lesson and action."""
+"""An entry and all that was said of it, sorted into decision, expectation, result and lesson."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from itertools import chain
+from typing import TypeVar
 
-from journal_bot import capture
-from journal_bot.capture import cues
-from journal_bot.store.models import Note, Topic
+from journal_bot.reading.reading import Place, Reading, Role, Verdict
+from journal_bot.store import Journal
+from journal_bot.store.models import Entry, Note, Topic
 
-Role = Literal["decision", "expected", "actual", "lesson", "action"]
-
-_SENTENCE_END = re.compile(
-    r"(?<!\b[ap]\.m)(?<!\b[DM]r)(?<!\bvs)(?<!\be\.g)(?<![.!?;])[.!?;]++(?:\s+|$)"
-    r"|[。！？；]+\s*|\n\s*"
-)
-_CLAUSE_END = re.compile(
-    r",\s+|，\s*|,(?!\d)|\s[-–—]\s|——|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])"
-    r"|\s(?=(?:and|but|so) (?:I |we )?(?:expect|hope|next time|it turned out|in the end))"
-    r"|\s(?=but |expecting |hoping )"
-)
-_LOOK_AHEAD = 20  # "When I promise a date" is advice only if ", block the hours" follows
-_DEFAULT_ROLE: dict[Topic, Role] = {
-    "addition": "actual",
-    "expectation": "expected",
-    "outcome": "actual",
-    "hindsight": "expected",
-    "lesson": "lesson",
-    "action": "action",
+Label = TypeVar("Label")
+# How the answer to each question is read, and its field where the reading finds none.
+_ANSWERS: dict[Topic, tuple[Place, Role]] = {
+    "choice": ("entry", "decision"),
+    "expectation": ("entry", "expected"),
+    "addition": ("outcome", "actual"),
+    "outcome": ("outcome", "actual"),
+    "hindsight": ("outcome", "expected"),
+    "lesson": ("lesson", "lesson"),
+    "action": ("lesson", "action"),
 }
 
 
@@ -35,115 +27,100 @@ _DEFAULT_ROLE: dict[Topic, Role] = {
 class Story:
     parts: dict[Role, list[str]] = field(default_factory=dict)
     hindsight: bool = False  # the expectation was told along with the result, or after it
+    readings: list[Reading] = field(default_factory=list)
 
     def __getitem__(self, role: Role) -> str | None:
-        """The clauses for one field, joined into sentences."""
+        """The words for one field, joined into sentences."""
         joined = ""
         for part in self.parts.get(role, []):
             stop = "" if not joined else "。" if joined[-1] >= "\u2e80" else ". "
-            joined += stop + _capitalised(part)
+            joined = joined.rstrip(".。") + stop + _capitalised(part)
         return joined or None
 
+    @property
+    def patterns(self) -> list[str]:
+        """Likeliest first, as are `areas` and `verdicts`."""
+        return ranked(reading.patterns.items() for reading in self.readings)
 
-def tell(entry_text: str, notes: Sequence[Note] = ()) -> Story:
+    @property
+    def areas(self) -> list[str]:
+        return ranked(reading.areas.items() for reading in self.readings)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return ranked(reading.verdicts.items() for reading in self.readings)
+
+    def _add(self, found: list[tuple[Role, str]], result_known: bool = False) -> None:
+        result_known = result_known or "actual" in (*self.parts, *(role for role, _ in found))
+        given_before = {"expected", "decision"} & self.parts.keys()
+        for role, words in found:
+            if role in given_before:
+                continue  # memory must not rewrite what was written at the time
+            self.hindsight |= role == "expected" and result_known
+            self.parts.setdefault(role, []).append(words)
+
+
+def said_about(journal: Journal, entry: Entry) -> list[Note]:
+    """Its notes, and the news that was joined to it, oldest first."""
+    news = [
+        Note(entry_id=entry.id, at=each.written_at, text=each.text, reading=each.current_reading)
+        for each in journal.entries.where(result_of=entry.id, kind="result", status="done")
+    ]
+    notes = [note for note in journal.notes.on(entry) if not note.says_nothing]
+    return sorted([*notes, *news], key=lambda note: note.at) if news else notes
+
+
+def story_of(journal: Journal, entry: Entry) -> Story:
+    return tell(entry, said_about(journal, entry))
+
+
+def tell(entry: Entry | None, notes: Sequence[Note] = ()) -> Story:
     story = Story()
-    _add(story, _sort(capture.without_bookkeeping(entry_text), "decision"))
+    if entry:
+        found = _parts(entry.text, entry.current_reading, "entry")
+        if entry.kind == "result":  # news with no decision on file
+            found = _parts(entry.text, entry.current_reading, "outcome")
+        if entry.text and all(role != "decision" for role, _ in found):
+            found.insert(0, ("decision", entry.text))
+        story._add(found)
+        story.readings += filter(None, [entry.current_reading])
     for note in notes:
-        if note.topic not in _DEFAULT_ROLE or cues.says_nothing(note.text):
+        if note.topic not in _ANSWERS or note.says_nothing:
             continue
-        if note.topic == "expectation" and (
-            story["expected"] or capture.read_correction(note.text, note.at.date())
-        ):
-            continue  # it only says how sure
-        aside = note.topic == "addition" and cues.ASIDE.match(note.text)
-        default = "decision" if aside else _DEFAULT_ROLE[note.topic]
-        text = capture.without_bookkeeping(note.text) if default == "expected" else note.text
-        _add(story, _sort(text, default), result_known=note.topic in ("outcome", "hindsight"))
+        if note.topic == "choice":
+            story.parts.pop("decision", None)
+        story._add(_answer(note, story), result_known=note.topic in ("outcome", "hindsight"))
+        story.readings += filter(None, [note.reading])
     return story
 
 
-def _add(story: Story, runs: list[tuple[Role, str]], result_known: bool = False) -> None:
-    result_known = result_known or "actual" in story.parts or any(r == "actual" for r, _ in runs)
-    expected_before = "expected" in story.parts
-    for role, text in runs:
-        if role == "expected" and result_known:
-            if expected_before:
-                continue  # memory must not rewrite what was written at the time
-            story.hindsight = True
-        story.parts.setdefault(role, []).append(text)
+def _answer(note: Note, story: Story) -> list[tuple[Role, str]]:
+    place, default = _ANSWERS[note.topic]
+    # People answer the question that they have in mind, which is not always the one asked.
+    if note.says == "result" and place == "lesson" and "actual" not in story.parts:
+        place, default = "outcome", "actual"
+    elif note.says in ("lesson", "vague") and note.topic == "addition":
+        place, default = "lesson", "lesson"
+    found = _parts(note.text, note.reading, place)
+    if note.topic == "expectation" or (note.topic == "hindsight" and note.says == "forecast"):
+        hoped = [words for role, words in found if role == "expected"]
+        return [("expected", words) for words in hoped or [w for _, w in found] or [note.text]]
+    return found or [(default, note.text)]
 
 
-def _sort(text: str, default: Role) -> list[tuple[Role, str]]:
-    """Runs of neighbouring clauses with one role, each verbatim but for its opening cue."""
-    spans: list[tuple[Role, int, int]] = []
-    role, looking_back = default, False
-    for start, end, opens_sentence in _clauses(text):
-        clause = text[start:end]
-        cued, skip = _cued_role(clause, text[start : end + _LOOK_AHEAD], default, opens_sentence)
-        if default == "decision" and cued not in (None, "expected") and not spans:
-            cued = None  # "Turns out the flat is sold, so I'm moving" opens with background
-        if cued:
-            role, looking_back = cued, bool(cues.HAD_EXPECTED.search(clause[:skip]))
-        elif role == "expected" and cues.CONTRAST.match(clause) and looking_back:
-            role, skip = "actual", _after_conjunction(clause)
-        elif role != default == "decision" and cues.CHOOSING.search(clause):
-            role = default
-            spans = [(default if r == "actual" else r, a, b) for r, a, b in spans]
-        elif opens_sentence and role == "expected":
-            role = default
-        if spans and spans[-1][0] == role:
-            spans[-1] = (role, spans[-1][1], end)
-        else:
-            spans.append((role, start + skip, end))
-    trimmed = ((role, text[start:end].strip(" \n,.;:，。；：")) for role, start, end in spans)
-    return [(role, run) for role, run in trimmed if run]
+def _parts(text: str, reading: Reading | None, place: Place) -> list[tuple[Role, str]]:
+    found = reading.parts.get(place, ()) if reading else ()
+    return [(role, words) for role, start, end in found if (words := text[start:end].strip())]
 
 
-def _cued_role(
-    clause: str, onwards: str, default: Role, opens_sentence: bool
-) -> tuple[Role | None, int]:
-    """The role that a clause announces, and where its content starts."""
-    candidates: list[tuple[re.Pattern[str], Role]] = [(cues.LESSON, "lesson")]
-    # In an entry, "next time" and 以后 often state the decision itself.
-    if default != "decision" or opens_sentence or clause.startswith(("下次", "next time")):
-        candidates.append((cues.NEXT_TIME, "action"))
-    if default not in ("lesson", "action"):
-        candidates += [
-            (cues.HAD_EXPECTED, "expected"),
-            (cues.RESULT, "actual"),
-            (cues.EXPECTING, "expected"),
-        ]
-    elif opens_sentence or not clause.isascii():
-        candidates.append((cues.ADVICE, "action"))
-    for cue, role in candidates:
-        if match := cue.match(
-            onwards if cue is cues.ADVICE else clause, _after_conjunction(clause)
-        ):
-            return role, match.end()
-    return None, 0
-
-
-def _after_conjunction(clause: str) -> int:
-    match = cues.CONJUNCTION.match(clause)
-    return match.end() if match else 0
-
-
-def _clauses(text: str) -> Iterator[tuple[int, int, bool]]:
-    for first, last in _between(_SENTENCE_END, text, 0, len(text)):
-        for start, end in _between(_CLAUSE_END, text, first, last):
-            yield start, end, start == first
-
-
-def _between(gap: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    for match in gap.finditer(text, start, end):
-        if match.start() > start:
-            yield start, match.start()
-        start = match.end()
-    if start < end:
-        yield start, end
+def ranked(evidence: Iterable[Iterable[tuple[Label, float]]]) -> list[Label]:
+    total: dict[Label, float] = defaultdict(float)
+    for label, weight in chain.from_iterable(evidence):
+        total[label] += weight
+    return sorted(total, key=total.__getitem__, reverse=True)
 
 
 def _capitalised(text: str) -> str:
     """With a capital, unless the first word has its own spelling, as iPhone does."""
-    first_word = text.split(maxsplit=1)[0]
+    first_word = next(iter(text.split(maxsplit=1)), "")
     return text[0].upper() + text[1:] if first_word.isascii() and first_word.islower() else text

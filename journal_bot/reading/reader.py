@@ -62,7 +62,10 @@ def without_bookkeeping(text: str) -> str:
         return text
     # Of the marks on both sides of a cut, the first stays.
     first, *others = [*kept, text[start:]]
-    pieces = [first.rstrip(" (（"), *(re.sub(r"^[\s.,;:)，。；：）]+", "", each) for each in others)]
+    pieces = [
+        first.rstrip(" (（"),
+        *(re.sub(r"^[\s.,;:)，。；：）]+", "", each) for each in others),
+    ]
     return " ".join(filter(None, map(str.strip, pieces))).rstrip(",;，；")
 
 

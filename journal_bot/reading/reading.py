@@ -62,3 +62,8 @@ class Reading(BaseModel):
     asks: Asks | None = None  # only a question has these three
     topic: Span | None = None
     period: tuple[date, date] | None = None
+
+    @property
+    def says_nothing(self) -> bool:
+        """Nothing that belongs on a card."""
+        return self.says not in (None, "result", "forecast", "reason", "lesson", "vague", "not-yet")

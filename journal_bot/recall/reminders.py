@@ -4,18 +4,19 @@ import asyncio
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from journal_bot import capture
 from journal_bot.background import in_own_thread, surviving
 from journal_bot.cards import checks
 from journal_bot.errors import JournalError
 from journal_bot.journal import entries
 from journal_bot.llm import ChatModel, excerpt, may_use_model
-from journal_bot.recall import embedder
+from journal_bot.reading import reader
+from journal_bot.recall import backlog, embedder
 from journal_bot.recall.search import Found, Hit, Search
 from journal_bot.store import Journal, Store
 from journal_bot.store.models import MAX_ENTRY_LENGTH, Card
@@ -38,7 +39,7 @@ class Answer(BaseModel):
 
 class Recall:
     def __init__(self, store: Store, model: ChatModel) -> None:
-        self._model = model
+        self._store, self._model = store, model
         self._settings, self._clock = store.settings, store.clock
         self._search: Search | None = None
         # One thread, since a SQLite connection belongs to the thread that opened it.
@@ -61,6 +62,9 @@ class Recall:
 
     async def catch_up(self, progress: Callable[[str], None]) -> None:
         """Index what waits, a little at a time so that searches get their turn."""
+        if self._store.next_unread():
+            with surviving("Reading earlier entries"):
+                await in_own_thread(self._read_backlog)
         with surviving("Indexing"):
             before = None
             while left := await self.run(lambda search: search.catch_up(_EMBEDDED_AT_A_TIME)):
@@ -70,6 +74,10 @@ class Recall:
                     progress(f"Indexing: {left:,} entries to go")
                 before = left
 
+    def _read_backlog(self) -> None:
+        with closing(Store(self._settings, self._clock)) as store:
+            backlog.read_all(store)
+
     async def find(
         self, journal: Journal, text: str, *, tag: str | None = None, exclude: int | None = None
     ) -> Found:
@@ -78,9 +86,9 @@ class Recall:
 
     async def look_up(self, journal: Journal, query: str) -> Found:
         """For someone who asked: a #tag in the query keeps to that tag."""
-        tags = capture.read(query, journal.today).tags
-        topic = capture.topic_of(query) if capture.asks_journal(query) else query
-        return await self.find(journal, topic, tag=tags[0] if tags else None)
+        reading = await asyncio.to_thread(reader.read, query, journal.today)
+        topic = query[slice(*reading.topic)] if reading.topic else query
+        return await self.find(journal, topic, tag=next(iter(reading.tags), None))
 
     async def reminder(self, journal: Journal, text: str, found: Found) -> Hit | None:
         """The one lesson worth showing unasked. Without a model's verdict, the local one stands."""
@@ -130,10 +138,10 @@ class Recall:
             return {"query": query, "remind": False, "results": []}
         found = await self.look_up(journal, query)
         reminder = None
-        if not capture.asks_journal(query):
+        reading = await asyncio.to_thread(reader.read, query, journal.today)
+        if reading.kind in ("decision", "undecided"):
             # To a new entry, a #tag is a hint and no filter.
-            tagged = capture.read(query, journal.today).tags
-            as_entry = await self.find(journal, query) if tagged else found
+            as_entry = await self.find(journal, query) if reading.tags else found
             reminder = await self.reminder(journal, query, as_entry)
         others = [hit for hit in found.hits if not reminder or hit.entry_id != reminder.entry_id]
         results = [

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from itertools import count
 
 from journal_bot.background import log_failure
-from journal_bot.chat.commands.recall import remind
 from journal_bot.chat.frontend import Channel, TryLater
+from journal_bot.chat.reminder import remind
 from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish
 from journal_bot.store import Store, is_storage_trouble
@@ -104,5 +104,5 @@ class Queue:
 
     def _chat(self, job: Job) -> Chat:
         chat = Chat(self._store, job.user_id, job.bot, self._channel)
-        chat.thread = job.thread
+        chat.thread, chat.journal.spoken = job.thread, job.language
         return chat

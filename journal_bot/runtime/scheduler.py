@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.job import Job
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from journal_bot import capture
 from journal_bot.background import in_own_thread, surviving
 from journal_bot.journal import access
+from journal_bot.reading import reader
 from journal_bot.runtime import inbox
 from journal_bot.runtime.engine import Engine
 
@@ -56,10 +56,10 @@ async def _look_after(engine: Engine, ticker: Job) -> None:
 
 async def _keep_search_ready(engine: Engine) -> None:
     await asyncio.sleep(_WARM_UP_AFTER_SECONDS)
-    await in_own_thread(capture.warm_up)
     while not await engine.recall.fetch_embedder(log.info):
         await asyncio.sleep(_RETRY_DOWNLOAD_AFTER.total_seconds())
     with surviving("Loading the search"):
+        await in_own_thread(reader.warm_up)
         await engine.recall.run(lambda search: search.warm_up())
     while True:
         await engine.recall.catch_up(log.info)

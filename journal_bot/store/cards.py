@@ -40,7 +40,7 @@ class Cards(Table[Card, Columns]):
     def doubtful(self, unused_since: date, limit: int) -> list[Card]:
         """Those voted down since they were last looked at, then those long unused."""
         standing = (
-            "(SELECT total(coalesce(2 * helpful - 1, 0) + coalesce(2 * followed - 1, 0))"
+            "(SELECT total(coalesce(2 * helpful - 1, 0) + coalesce(followed, 0))"
             " FROM reminders WHERE card_id = cards.id AND date(at) >= cards.checked_on)"
         )
         unused = "NOT EXISTS (SELECT 1 FROM reminders WHERE card_id = cards.id AND at > ?1)"

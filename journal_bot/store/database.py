@@ -17,7 +17,7 @@ from journal_bot.settings import Settings
 from journal_bot.store import snapshots
 from journal_bot.store.journal import Journal
 from journal_bot.store.messages import Received
-from journal_bot.store.migrations import migrations
+from journal_bot.store.migrations import UNREAD, migrations
 from journal_bot.store.models import Job, User
 from journal_bot.store.queues import Inbox, Jobs
 from journal_bot.store.table import Table
@@ -177,6 +177,12 @@ class Store:
 
     def set_fact(self, name: str, value: str) -> None:
         self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
+
+    def next_unread(self, after: int = 0) -> tuple[int, int] | None:
+        """The user and the id of the next entry that waits to be read."""
+        waiting = f"SELECT user_id, id FROM entries WHERE {UNREAD} AND id > ? ORDER BY id LIMIT 1"
+        found: tuple[int, int] | None = self.db.execute(waiting, [after]).fetchone()
+        return found
 
     def add_invitation(self, digest: str, for_owner: bool, expires_at: datetime) -> None:
         values = [digest, for_owner, expires_at.isoformat()]

@@ -9,6 +9,7 @@ from journal_bot.store.table import Columns, Table
 _OLDEST_FIRST = "julianday(written_at), id"
 _NEWEST_FIRST = "julianday(written_at) DESC, id DESC"
 _CHECK_DAY = "coalesce(revisit_on, due_on)"
+_DECISION = "kind IN ('decision', 'undecided')"
 _WAITING = "status = 'open' AND coalesce(revisit_on, '') <= ?"
 _WAITING_BUT = f"{_WAITING} AND id NOT IN (SELECT value FROM json_each(?))"
 # An agent's entry is parked when the user passes over it, which does not settle it.
@@ -61,23 +62,53 @@ class Entries(Table[Entry, Columns]):
         return self._count(_WAITING_BUT, today, list(except_ids))
 
     def waiting(self, today: date, except_ids: Sequence[int], limit: int) -> list[Entry]:
-        """What is due, then this week's, then older."""
+        """What is due or has news, then what mattered, then this week's, then the not yet due."""
+        has_news = "EXISTS (SELECT 1 FROM entries AS news WHERE news.result_of = entries.id)"
+        reminded = "EXISTS (SELECT 1 FROM reminders WHERE entry_id = entries.id)"
         return self._all(
             _WAITING_BUT,
             *(today, list(except_ids)),
-            order=f"coalesce({_CHECK_DAY} <= '{today}', 0) DESC, skips,"
-            f" max(0, julianday('{today}', '-7 days') - julianday(written_at)), {_OLDEST_FIRST}",
+            order=f"iif({has_news}, 0, coalesce(2 * ({_CHECK_DAY} > ?1), 1)), skips,"
+            f" (confidence NOT NULL OR {reminded}) DESC,"
+            f" max(0, julianday(?1, '-7 days') - julianday(written_at)), {_OLDEST_FIRST}",
             limit=limit,
         )
 
-    def mark_offered(self, today: date) -> None:
-        self._set("offered_on = ?", f"offered_on IS NULL AND {_WAITING}", today, today)
+    def notes_left_out(self) -> list[Entry]:
+        """Those that no review has mentioned yet."""
+        return self._all("status = 'note' AND source = 'user' AND offered_on IS NULL", order="+id")
+
+    def notes_from(self, id: int, limit: int) -> list[Entry]:
+        return self._all("status = 'note' AND NOT kind_is_set AND id >= ?", id, limit=limit)
+
+    def awaiting_news(self, news: Entry, limit: int) -> list[Entry]:
+        earlier = f"status IN ('open', 'parked') AND {_DECISION} AND source != 'agent'"
+        before = f"{earlier} AND julianday(written_at) <= julianday(?)"
+        return self._all(before, news.written_at, order=_NEWEST_FIRST, limit=limit)
+
+    def decided_between(self, first: date, last: date, limit: int) -> tuple[list[Entry], int]:
+        """The first few, and how many there are."""
+        between = f"decided_on BETWEEN ? AND ? AND {_DECISION}"
+        found = self._all(between, first, last, order="decided_on, id", limit=limit)
+        return found, self._count(between, first, last)
+
+    def closed(self, limit: int) -> list[Entry]:
+        """The latest decisions whose result is known."""
+        ended = f"(status = 'done' OR outcome NOT NULL) AND {_DECISION}"
+        return self._all(ended, order="id DESC", limit=limit)
+
+    def undo_the_future(self, today: date, offered_since: date) -> None:
+        """Take back what was done under a clock that ran ahead."""
+        self._set("prompted = 0", f"prompted AND {_CHECK_DAY} > ?", today)
+        parked = "status = 'parked' AND skips < 2 AND offered_on > ?"
+        self._set("status = 'open'", parked, offered_since)
+        self._set("offered_on = NULL", "status = 'open' AND offered_on > ?", today)
 
     def clear_offers(self) -> None:
         self._set("offered_on = NULL", "status = 'open' AND offered_on IS NOT NULL")
 
-    def park_offered_by(self, day: date) -> None:
-        self._set("status = 'parked'", "status = 'open' AND offered_on <= ?", day)
+    def offered_by(self, day: date) -> list[Entry]:
+        return self._all("status = 'open' AND offered_on <= ?", day, order="+id")
 
     def mark_prompted_by(self, day: date) -> None:
         self._set("prompted = 1", f"{_CHECK_DAY} <= ?", day)
@@ -116,9 +147,6 @@ class Notes(Table[Note, Columns]):
 
     def unanswered(self, entry: Entry) -> list[Note]:
         return self._all("entry_id = ? AND text = '' AND question IS NOT NULL", entry.id)
-
-    def last_asked(self) -> Note | None:
-        return self._first("question IS NOT NULL", order="id DESC")
 
     def drawing_on(self, entry: Entry) -> list[Note]:
         return self._all("? IN (SELECT value FROM json_each(draws_on))", entry.id)

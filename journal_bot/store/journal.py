@@ -11,7 +11,7 @@ from journal_bot.clock import WeeklyTime
 from journal_bot.settings import Settings
 from journal_bot.store.cards import Cards, Queries, Reminders
 from journal_bot.store.entries import Attachments, Entries, Links, Notes, Revisions
-from journal_bot.store.messages import Received
+from journal_bot.store.messages import Prompt, Received
 from journal_bot.store.models import (
     ANY_ENTRY,
     Attachment,
@@ -29,6 +29,7 @@ from journal_bot.store.models import (
 )
 from journal_bot.store.queues import Inbox, Jobs
 from journal_bot.store.table import R, Table
+from journal_bot.words import language_of
 
 
 class Journal:
@@ -37,6 +38,7 @@ class Journal:
         # The entries whose words have been read or written through this object. A reply can quote
         # no others, so forgetting one of these withdraws it.
         self.seen: set[int] = set()
+        self.spoken: Language | None = None  # of the words being answered, if they tell
         scope = (user.id, self.seen)
         self.entries = Entries(db, "entries", Entry, *scope)
         self.notes = Notes(db, "notes", Note, *scope)
@@ -47,6 +49,7 @@ class Journal:
         self.queries = Queries(db, "queries", Query, *scope)
         self.links = Links(db, "links", Link, *scope)
         self.reviews = Table(db, "reviews", Review, *scope)
+        self.prompts = Table(db, "prompts", Prompt, *scope)
         self.inbox = Inbox(db, "inbox", Received, *scope)
         self.jobs = Jobs(db, "jobs", Job, *scope)
         self.revise_card = self.cards.reviser(self.revisions, now)
@@ -66,7 +69,11 @@ class Journal:
 
     @property
     def language(self) -> Language:
-        return self.user.language or ("zh" if (self.user.chinese_share or 0) > 0.5 else "en")
+        mostly: Language = "zh" if (self.user.chinese_share or 0) > 0.5 else "en"
+        return self.user.language or self.spoken or mostly
+
+    def answer_in_language_of(self, text: str) -> None:
+        self.spoken = language_of(text) or self.spoken
 
     def table_of(self, model: type[R]) -> Table[R, ...]:
         return next(t for t in vars(self).values() if isinstance(t, Table) and t.model is model)
@@ -80,6 +87,10 @@ class Journal:
         """True the first time only."""
         claim = "INSERT OR IGNORE INTO reviewed_weeks VALUES (?, ?)"
         return bool(self._db.execute(claim, [self.user.id, week]).rowcount)
+
+    def release_weeks_after(self, week: str) -> None:
+        claimed = "DELETE FROM reviewed_weeks WHERE user_id = ? AND week > ?"
+        self._db.execute(claimed, [self.user.id, week])
 
     def model_use(self) -> tuple[int, int]:
         """This month's calls and tokens."""
@@ -95,7 +106,7 @@ class Journal:
 
     def was_told(self, notice: str, within_days: int) -> bool:
         last = self.user.told.get(notice)
-        return bool(last and (self.today - date.fromisoformat(last)).days < within_days)
+        return bool(last and 0 <= (self.today - date.fromisoformat(last)).days < within_days)
 
     def mark_told(self, notice: str) -> None:
         self.update_user(told=self.user.told | {notice: self.today.isoformat()})

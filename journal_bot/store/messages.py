@@ -1,10 +1,11 @@
 """What passes between a front end and the conversations. Both ways, it is stored first."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from journal_bot.reading.reading import Reading, Says
 from journal_bot.store.models import REQUIRED, STORED_AS_JSON, Bot, FileKind, Language, Row
 
 
@@ -27,6 +28,7 @@ class Incoming(BaseModel):
     origin: str | None = None
     cannot_keep: Literal["kind", "size"] | None = None  # its caption is kept all the same
     app_language: Language | None = None
+    reading: Reading = Field(default_factory=Reading, exclude=True)  # given after it is stored
 
     @property
     def command(self) -> tuple[str, str] | None:
@@ -48,9 +50,35 @@ class Received(Row):
     failed: bool = False
 
 
+class Choice(BaseModel):
+    """A button, as what typed words are matched with. It holds none of the user's."""
+
+    data: str
+    labels: list[str] = []  # in both languages, in lower case
+    says: list[Says] = []
+    takes_day: bool = False  # its last argument is a day, which a typed one replaces
+    entry_id: int | None = None
+
+
+class Prompt(Row):
+    """What one bot has offered or asked since the user last spoke to it."""
+
+    bot: Bot = REQUIRED
+    at: datetime = REQUIRED
+    choices: Annotated[list[Choice], STORED_AS_JSON] = Field(default_factory=list)
+    note_id: int | None = None
+
+
 class Button(BaseModel):
     label: str
     data: str
+    choice: Choice | None = Field(None, exclude=True)
+
+    def meaning(self, *says: Says) -> Self:
+        """Words that say this press it too."""
+        if self.choice:
+            self.choice.says = list(says)
+        return self
 
 
 class Reply(BaseModel):

@@ -134,9 +134,40 @@ def m001_initial(db: Database) -> None:
             )
 
 
-_SECOND = """
+# An imported entry is read only if it is open, or when it is reopened.
+UNREAD = (
+    "text != '' AND (unread_since NOT NULL OR reading IS NULL)"
+    " AND (status = 'open' OR (source != 'import' AND unread_since NOT NULL))"
+)
+_SECOND = f"""
 ALTER TABLE cards ADD COLUMN reminds INTEGER
     AS (state = 'saved' AND (coalesce(lesson, '') != '' OR coalesce(action, '') != ''));
+
+ALTER TABLE entries ADD COLUMN kind TEXT NOT NULL DEFAULT 'decision';
+
+ALTER TABLE entries ADD COLUMN kind_is_set INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE entries ADD COLUMN corrected INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE entries ADD COLUMN reading TEXT;
+
+ALTER TABLE entries ADD COLUMN unread_since TEXT;
+
+UPDATE entries SET kind = iif(status = 'note', 'other', 'question'),
+    offered_on = coalesce(offered_on, decided_on) WHERE status IN ('note', 'question');
+
+CREATE INDEX entries_by_result ON entries (result_of, user_id) WHERE result_of IS NOT NULL;
+
+CREATE INDEX entries_by_day ON entries (user_id, decided_on);
+
+CREATE INDEX entries_unread ON entries (id) WHERE {UNREAD};
+
+ALTER TABLE notes ADD COLUMN reading TEXT;
+
+CREATE TABLE prompts ({_ID}, {_USER}, bot TEXT NOT NULL, at TEXT NOT NULL, choices TEXT NOT NULL,
+    note_id INTEGER, UNIQUE (user_id, bot));
+
+ALTER TABLE jobs ADD COLUMN language TEXT;
 
 UPDATE notes SET topic = 'report' WHERE by_agent AND topic = 'grounds';
 

@@ -4,9 +4,9 @@ import json
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from journal_bot.reading.reading import Verdict
+from journal_bot.reading.reading import Kind, Reading, Says, Verdict
 
 Language = Literal["en", "zh"]
 Bot = Literal["recorder", "reviewer"]
@@ -20,13 +20,20 @@ Topic = Literal[
     "hindsight",
     "lesson",
     "action",
+    "alternative",
+    "stop rule",
+    "choice",  # what came of thinking it through
     # Not asked for:
     "addition",
-    "remark",  # typed at a draft, and on no field until the user picks one
+    "remark",  # on no field, unless the user picks one
     "interim",  # said of the result before the entry was put off
     "report",  # an agent's word on the user's entry; it does not answer in their place
 ]
-Step = Literal["idle", "arriving", "continuing", "thinking", "question", "draft", "comparing"]
+# Only open entries are reviewed. A note is no decision; a question was put to the journal.
+Status = Literal["open", "parked", "note", "question", "done"]
+Step = Literal[
+    "idle", "arriving", "continuing", "reading", "thinking", "question", "draft", "comparing"
+]
 
 MAX_ENTRY_LENGTH = 50_000
 ANY_ENTRY = 0  # in place of an id, for words that may come from anywhere in a journal
@@ -37,6 +44,7 @@ REQUIRED: Any = ...
 STORED_AS_JSON = BeforeValidator(lambda v: json.loads(v) if isinstance(v, str) else v)
 Words = Annotated[list[str], STORED_AS_JSON]
 Ids = Annotated[list[int], STORED_AS_JSON]
+StoredReading = Annotated[Reading | None, STORED_AS_JSON, Field(exclude=True)]  # never exported
 Json = Annotated[dict[str, Any], STORED_AS_JSON]
 
 
@@ -83,8 +91,12 @@ class Entry(Row):
     confidence: float | None = None
     forecast: float | None = None  # the confidence as stated beforehand; only this is scored
     tags: Words = []
-    # Only open entries are reviewed. A note is no decision; a question was put to the journal.
-    status: Literal["open", "parked", "note", "question", "done"] = "open"
+    kind: Kind = "decision"
+    kind_is_set: bool = False  # by the user, so no reading changes it
+    corrected: bool = False  # likewise for its date, confidence and tags
+    reading: StoredReading = None
+    unread_since: datetime | None = None  # when it got words that no learned reading covers
+    status: Status = "open"
     source: Literal["user", "import", "agent"] = "user"
     origin: str | None = None  # who a forwarded message came from
     fingerprint: str | None = None  # lets an import see what it has already added
@@ -93,11 +105,19 @@ class Entry(Row):
     skips: int = 0
     prompted: bool = False  # the user was told that it fell due
     outcome: Outcome | None = None
-    result_of: int | None = None  # a guess: the earlier entry whose result this seems to be
+    result_of: int | None = None  # the decision that a result is about; joined to it once "done"
 
     @property
     def quotes(self) -> tuple[int, ...]:
         return (self.id,)
+
+    @property
+    def is_decision(self) -> bool:
+        return self.kind in ("decision", "undecided")
+
+    @property
+    def current_reading(self) -> Reading | None:
+        return None if self.unread_since else self.reading
 
     @property
     def check_day(self) -> date | None:
@@ -113,6 +133,15 @@ class Note(OfEntry):
     draws_on: Ids = []  # old cards that a model saw when it wrote the question
     text: str = ""  # empty while unanswered
     by_agent: bool = False
+    reading: StoredReading = None
+
+    @property
+    def says(self) -> Says | None:
+        return self.reading.says if self.reading else None
+
+    @property
+    def says_nothing(self) -> bool:
+        return bool(self.reading and self.reading.says_nothing)
 
     @property
     def quotes(self) -> tuple[int, ...]:
@@ -160,7 +189,7 @@ class Card(CardFields, Row):
     verdict: Verdict | None = None
     good_call: bool | None = None  # given what was known then, however it turned out
     hindsight: bool = False  # `expected` was given after the result was known
-    suggested: Words = []  # fields that a model or an agent inferred, until the user saves
+    suggested: Words = []  # fields that were guessed, until the user saves
     situations: Words = []  # where the lesson applies; for search only
     author: Literal["user", "model", "agent"] = "user"
     saved_at: datetime | None = None
@@ -234,6 +263,7 @@ class Job(Row):
     channel: str = REQUIRED  # the front end that does it
     bot: Bot = REQUIRED
     thread: int | None = None
+    language: Language | None = None  # of the message that led to it
     lane: str = REQUIRED  # a user's jobs in one lane run in order
     kind: str = REQUIRED
     payload: Json = {}

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 from sqlite_utils import Database
 
 from journal_bot.store.models import Row
@@ -15,7 +16,7 @@ R = TypeVar("R", bound=Row)
 # The model's own keyword arguments, so that mypy knows each column's name and type.
 Columns = ParamSpec("Columns")
 
-_as_json = json.JSONEncoder(ensure_ascii=False).encode
+_as_json = json.JSONEncoder(ensure_ascii=False, default=to_jsonable_python).encode
 
 
 def stored(value: Any) -> Any:

@@ -3,7 +3,7 @@
 _CHOSEN = """entries.user_id = :user
     AND (:tag IS NULL OR :tag IN (SELECT value FROM json_each(tags)))"""
 _SCORED = "forecast NOT NULL AND outcome IN ('yes', 'no') AND status != 'question'"
-_A_DECISION = "status NOT IN ('question', 'note')"
+_A_DECISION = "status NOT IN ('question', 'note') AND (kind != 'result' OR result_of IS NULL)"
 
 COUNTS = f"""
 SELECT count(*), total({_A_DECISION}), total(state != 'draft'),
@@ -26,9 +26,12 @@ SELECT good_call, coalesce(verdict != 'worse', CASE WHEN coalesce(forecast, 1) >
 FROM entries JOIN cards USING (id)
 WHERE {_CHOSEN} AND state != 'draft' AND good_call NOT NULL AND went_well NOT NULL GROUP BY 1, 2
 """
-# A merged card is one more occasion; where it names nothing, the card that absorbed it speaks.
+# A merged card is one more occasion; where it names nothing, the card that absorbed it speaks,
+# unless that would make a failure into a good habit.
 OCCASIONS = """
-SELECT coalesce(card.pattern, kept.pattern, ''), coalesce(card.scene, kept.scene, ''), entry.tags,
+SELECT coalesce(card.pattern, iif(kept.pattern IN (SELECT value FROM json_each(:good)), NULL,
+        kept.pattern), ''),
+    coalesce(card.scene, kept.scene, ''), entry.tags,
     entry.decided_on, card.id, entry.written_at, card.saved_at, card.verdict IS 'worse',
     card.reminds
 FROM cards AS card JOIN entries AS entry USING (id)

@@ -18,25 +18,16 @@ FIELDS = {
 FIELD = Text("{label}: {value}", "{label}：{value}")
 IN_HINDSIGHT = Text("{value} (said afterwards)", "{value}（事后回忆）")
 SUGGESTED = Text("{value} (suggested)", "{value}（建议）")
+GUESSED = Text("{value}*", "{value}*")
+MY_GUESS = Text("* my guess", "* 是我猜的")
 BY_AGENT = Text("Your AI tool proposed this card.", "这张卡片由你的 AI 工具提议。")
 HEADING = Text("Card {id} · {day}", "卡片 {id} · {day}")
 EVIDENCE = Text("Also on: {days}", "同样的事还发生在：{days}")
 
-HINTS = {
-    "silent": Text(
-        "With no lesson or action, this card will never remind you.",
-        "没有教训和行动，这张卡片不会用来提醒。",
-    ),
-    "vague": Text(
-        "Tip: an action works when it says when, and what. Type “action: before …, …”",
-        "提示：行动最好写清什么时候、做什么。可以输入“行动：在……之前，先……”",
-    ),
-    "leaning": Text(
-        "Incomplete: in three months, will you know who or what “{word}” was?",
-        "不完整：三个月后，你还记得“{word}”指的是谁或什么吗？",
-    ),
-    "lacking": Text("Incomplete: {word} is empty.", "不完整：“{word}”还空着。"),
-}
+WILL_NOT_REMIND = Text(
+    "With no lesson or action, this card will never remind you.",
+    "没有教训和行动，这张卡片不会用来提醒。",
+)
 
 VERDICTS: dict[Verdict, Text] = {
     "better": Text("Better", "更好"),
@@ -93,10 +84,8 @@ REPEATS = Text(
     "This looks like a lesson you already have. That would make {n} times: {days}.",
     "这条教训你好像已经有了。算上这次是第 {n} 次：{days}。",
 )
-CONTRADICTS = Text(
-    "This seems to go against your card of {day}. Which stands?",
-    "这和你{day}的卡片似乎相反。以哪张为准？",
-)
+WHICH_STANDS = Text("Which stands?", "以哪张为准？")
+THEY_DISAGREE = Text("They disagree", "两条相反")
 THEN = Text("Then: {text}", "以前：{text}")
 NOW = Text("Now: {text}", "现在：{text}")
 TODAY = Text("today", "今天")
@@ -104,10 +93,15 @@ MERGE = Text("Merge", "合并")
 KEEP_BOTH = Text("Keep both", "都保留")
 NEW_STANDS = Text("New one stands", "以新的为准")
 OLD_STANDS = Text("Old one stands", "以旧的为准")
-MERGED = Text(
-    "Merged. The new wording stands, with all {n} entries as evidence.",
-    "已合并。采用新的说法，{n} 条记录都留作依据。",
-)
+MERGED = Text("One rule now, met {n} times: “{text}”", "已合成一条，共遇到 {n} 次：“{text}”")
+WHEN_FOLLOWED = {
+    True: Text(
+        "Times you followed it: {n}. Went worse: {worse}.", "照做 {n} 次，其中 {worse} 次比预期差。"
+    ),
+    False: Text(
+        "Times you didn't: {n}. Went worse: {worse}.", "没照做 {n} 次，其中 {worse} 次比预期差。"
+    ),
+}
 KEPT_BOTH = Text("Both stay.", "两张都保留。")
 ONE_STANDS = Text("“{text}” stands. The other is archived.", "以“{text}”为准，另一张已归档。")
 

@@ -1,5 +1,6 @@
 """The guided review's questions, by what is missing and how it turned out."""
 
+from journal_bot.reading.reading import Verdict
 from journal_bot.texts import Text
 
 EXPECTATION = [
@@ -42,10 +43,13 @@ OUTCOME_AND_EXPECTATION = [
     Text("What happened, and what had you expected?", "结果怎么样？你原本预期的是什么？"),
     Text("How did it turn out, and what had you hoped for?", "后来结果如何？你原本希望怎样？"),
 ]
+CHOICE_AND_OUTCOME = [
+    Text("What did you do in the end, and how did it go?", "最后你怎么定的？结果怎么样？")
+]
 HINDSIGHT = [
     Text("Before you knew that, what had you expected?", "知道结果之前，你原本预期的是什么？"),
 ]
-LESSON = {
+LESSON: dict[Verdict | None, list[Text]] = {
     "worse": [
         Text(
             "What could you have known beforehand? And next time?",
@@ -85,6 +89,7 @@ LESSON = {
         ),
     ],
 }
+LESSON["same"] = LESSON["better"]
 ACTION = [
     Text(
         "Next time, at what moment will that matter, and what will you do then?",

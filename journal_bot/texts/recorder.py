@@ -15,17 +15,17 @@ UNDO = Text("Undo", "撤销")
 UNDONE = Text("Undone.", "已撤销。")
 NOTHING_TO_UNDO = Text("There is nothing to undo.", "没有可撤销的记录。")
 ADD_TO_PREVIOUS = Text("Add to previous", "并入上一条")
-CORRECT = Text("Correct", "更正")
+CHANGE = Text("Change", "修改")
 HOW_TO_CORRECT = Text(
-    "Reply with what is right (“80%”, “check in 3 weeks”, “decided yesterday”), "
+    "Tap, or reply with what is right (“80%”, “check in 3 weeks”, “decided yesterday”), "
     "or send /note {id} 80%",
-    "回复正确的内容（“八成”、“三周后回顾”、“昨天决定的”），或发送 /note {id} 八成",
+    "点一下，或回复正确的内容（“八成”、“三周后回顾”、“昨天决定的”），或发送 /note {id} 八成",
 )
 NO_DATE = Text("No date", "不设日期")
 NO_CONFIDENCE = Text("No confidence", "不设把握")
-JUST_ASKING = Text("Just asking", "只是问问")
+KEPT_AS_NOTE = Text("Kept as a note", "记成便条了")
+A_NEW_ENTRY = Text("A new entry", "是新记录")
 IT_IS_A_DECISION = Text("It's a decision", "这是个决定")
-LEFT_OUT_OF_REVIEW = Text("Left out of the review.", "不会放进复盘。")
 NOTE_WHAT = Text(
     "Say what to add: /note 12 it worked. With no number it goes to your last entry.",
     "请写上要补充的内容：/note 12 成了。不写编号就补到上一条。",
@@ -33,6 +33,42 @@ NOTE_WHAT = Text(
 NO_SUCH_ENTRY = Text(
     "You have no entry {id}. /entries lists them.", "没有记录 {id}。/entries 可查看。"
 )
+
+NEWS_BY_ITSELF = Text(
+    "Noted. I have no earlier decision for it, so I'll ask about it in the review.",
+    "记下了。没找到对应的决定，复盘时再问你。",
+)
+NEWS_OF_WHICH = Text(
+    "Kept as news. Which decision is it about?", "记下了这个结果。说的是哪个决定？"
+)
+NOT_ABOUT_THAT = Text("Not about that", "不是这件事")
+RESULT_OF = Text("news of #{id}", "#{id} 的结果")
+YOU_EXPECTED = Text("You expected: “{text}”", "你当时的预期：“{text}”")
+YOU_WERE_SURE = Text("You were {percent} sure.", "你当时有 {percent} 的把握。")
+YOU_WERE_SURE_OF = Text("You were {percent} sure: “{text}”", "你当时有 {percent} 的把握：“{text}”")
+
+STILL_DECIDING = Text("Kept as still undecided.", "记下了，还没定。")
+THINK_IT_THROUGH = Text("Think it through", "帮我理一理")
+THE_OTHER_OPTION = Text(
+    "What is the best other option, and what does it have going for it?",
+    "另一个最好的选择是什么？它好在哪？",
+)
+IF_IT_FAILED = Text(
+    "Say it is six months on, and this has failed. Why, and what sign would make you stop?",
+    "假设半年后这事没成。原因是什么？看到什么迹象你就该停？",
+)
+STOP_RULE = Text("Your stop rule: “{text}”", "你的止损线：“{text}”")
+WHAT_DO_YOU_CHOOSE = Text(
+    "Tell me what you choose, and tap how sure you are.", "告诉我你选哪个，再点一下有几成把握。"
+)
+
+DECIDED_BETWEEN = Text(
+    "{first} to {last}: {n} decisions.",
+    "{first}到{last}：{n} 个决定。",
+    one="{first} to {last}: 1 decision.",
+)
+NOTHING_BETWEEN = Text("No decisions from {first} to {last}.", "{first}到{last}没有记过决定。")
+AND_MORE = Text("… and {n} more", "……还有 {n} 条")
 
 FILE_KINDS = {
     "voice": Text("(voice note)", "（语音）"),
@@ -56,6 +92,13 @@ NOT_DOWNLOADED = Text(
 )
 
 RESEMBLES = Text("This resembles {day}, “{title}”.", "这和{day}的“{title}”很像。")
+ORDINAL_TIMES = {
+    3: Text("Third time.", "第三次了。"),
+    4: Text("Fourth time.", "第四次了。"),
+    5: Text("Fifth time.", "第五次了。"),
+}
+NTH_TIME = Text("That makes {n} times.", "第 {n} 次了。")
+IT_ENDED = Text("What happened: {actual}", "当时的结果：{actual}")
 YOU_LEARNED = Text("You learned: {lesson}", "当时的教训：{lesson}")
 YOU_PLANNED = Text("You planned to: {action}", "当时的打算：{action}")
 UNLESS = Text("Unless: {unless}", "例外：{unless}")

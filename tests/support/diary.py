@@ -112,11 +112,12 @@ class Diary:
 
     def _run(self, user, messages, tick=False):
         async def turn():
-            for message in messages:
-                self.engine.handle(user, message)
+            await self.engine.handle(user, *messages)
+            with self.engine.receiving():  # whatever a test has put in the inbox
+                pass
             if tick:
                 await self.engine.tick([user.id for user in self.store.users.where()])
-            await self.engine.queue.drained()
+            await self.engine.drained()
 
         before = len(self.shown)
         self._runner.run(turn())

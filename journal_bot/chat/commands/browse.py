@@ -8,6 +8,7 @@ from journal_bot.chat.commands import forget
 from journal_bot.chat.routes import Action, button, command
 from journal_bot.chat.turn import Chat, Line, StaleButton
 from journal_bot.journal import entries
+from journal_bot.journal.story import said_about
 from journal_bot.store.messages import Button
 from journal_bot.store.models import Card, Entry, Outcome, Revision
 from journal_bot.texts import Text
@@ -98,7 +99,9 @@ def show_entry(chat: Chat, entry: Entry) -> None:
         entry.confidence is not None and percent(entry.confidence),
         texts.DUE_ON(day=entry.due_on) if entry.due_on else None,
         card_texts.OUTCOME_WAS[entry.outcome] if entry.outcome else None,
-        texts.STATES.get(entry.status),
+        texts.RESULT_OF(id=entry.result_of)
+        if entry.kind == "result" and entry.result_of
+        else texts.STATES.get(entry.status),
         texts.STATES.get(entry.source),
     )
     reviewable = entry.status != "open" and not (card and card.state != "draft")
@@ -111,11 +114,12 @@ def show_entry(chat: Chat, entry: Entry) -> None:
         history.button(chat, texts.HISTORY, entry, "entry") if revised else None,
         forget.ask_to_forget.button(chat, texts.FORGET, entry),
     ]
+    said = [*journal.notes.on(entry), *(n for n in said_about(journal, entry) if not n.id)]
     views.show_files(chat, journal.attachments.where(entry_id=entry.id))
     chat.say(
         heading,
         views.body(chat, entry),
-        *(views.note_line(note, 4000) for note in journal.notes.on(entry)),
+        *(views.note_line(note, 4000) for note in said),
         buttons=[outcomes if is_due and not entry.outcome else [], others],
         headings=[heading],
         entry_id=entry.id,
@@ -137,9 +141,10 @@ def show_card(chat: Chat, card: Card, in_place: bool = False) -> None:
     ]
     (chat.replace if in_place else chat.say)(
         heading,
-        *views.card_lines(card),
+        *views.card_lines(chat, card),
         views.taps_line(chat, entry, card),
         card_texts.EVIDENCE(days=chat.listed(*others)) if others else None,
+        *views.rule_record(chat, card),
         buttons=[buttons],
         headings=[heading, *views.LABELS],
         entry_id=card.id,
@@ -163,7 +168,7 @@ def shelve(chat: Chat, card: Card, state_shown: str) -> None:
 def reopen(chat: Chat, entry: Entry) -> None:
     if (card := chat.journal.cards.get(entry.id)) and card.state != "draft":
         raise StaleButton
-    entries.reopen(chat.journal, entry)
+    (entries.reopen if entry.is_decision else entries.make_decision)(chat.journal, entry)
     chat.say(texts.REOPENED, entry_id=entry.id)
 
 
@@ -182,7 +187,7 @@ def history(chat: Chat, entry: Entry, of: Literal["entry", "card"], before: int 
     for version in shown:
         buttons, lines = [], list[Line]([version.content.get("text")])
         if version.of == "card":
-            lines = views.card_lines(Card.model_validate(version.content))
+            lines = views.card_lines(chat, Card.model_validate(version.content))
             buttons.append(restore.button(chat, texts.RESTORE, version))
         if version is shown[-1] and len(versions) > len(shown):
             buttons.append(history.button(chat, texts.OLDER, entry, of, version.id))

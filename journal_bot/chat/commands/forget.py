@@ -54,7 +54,7 @@ def ask_to_forget(chat: Chat, entry: Entry) -> None:
     chat.say(question_about(chat, entry), buttons=[ways])
 
 
-@button("forget")
+@button("forget", typed=False)  # typed, "forget it" means the opposite
 def forget(chat: Chat, entry: Entry) -> None:
     sitting = Sitting(chat.journal)
     cut_short = sitting.is_at(entry) and sitting.queue[-1] != entry.id

@@ -8,6 +8,7 @@ from journal_bot.chat.work import Finish, Work
 from journal_bot.insights import render, sentences
 from journal_bot.insights.stats import stats, tag_named
 from journal_bot.store import outgoing
+from journal_bot.store.messages import Button
 from journal_bot.store.models import Query
 from journal_bot.texts import insights as texts
 
@@ -15,10 +16,10 @@ _LANE = "insights"
 
 
 @command("stats")
-def show_stats(chat: Chat, argument: str) -> None:
+def show_stats(chat: Chat, argument: str, offer: Button | None = None) -> None:
     numbers = stats(chat.journal, tag_named(argument))
     summary = sentences.of_stats(chat.journal, numbers)
-    chat.say(summary.text, headings=summary.headings)
+    chat.say(summary.text, headings=summary.headings, buttons=[[offer]])
     if numbers.calibration.is_telling and chat.channel.pictures:
         asked = Query(text=numbers.tag or "", at=chat.journal.now)
         draw_chart.later(chat, chat.journal.queries.add(asked).id)
@@ -49,11 +50,11 @@ async def draw_chart(work: Work, query: int) -> Finish | None:
 
 
 @command("patterns")
-def show_patterns(chat: Chat, _: str) -> None:
+def show_patterns(chat: Chat, _: str, offer: Button | None = None) -> None:
     summary = sentences.of_habits(chat.journal)
     lessons = [chat.entry(id) for id in summary.lesson_ids]
     buttons = browse.number_buttons(chat, browse.show_card_or_entry, lessons)
-    chat.say(summary.text, headings=summary.headings, buttons=buttons)
+    chat.say(summary.text, headings=summary.headings, buttons=[*buttons, [offer]])
 
 
 @command("report")

@@ -4,13 +4,14 @@ import zoneinfo
 from datetime import date, timedelta
 from typing import Literal
 
-from journal_bot import capture
 from journal_bot.chat.routes import button, command
 from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.clock import WeeklyTime
 from journal_bot.journal import zones
 from journal_bot.llm import usage_this_month
+from journal_bot.reading import grammar
 from journal_bot.store import Journal
+from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Language
 from journal_bot.texts import WEEKDAYS, Text
 from journal_bot.texts import general as texts
@@ -87,18 +88,21 @@ def ask_for_city(chat: Chat) -> None:
     chat.say(texts.WHICH_CITY)
 
 
-def took_city(chat: Chat, text: str) -> bool:
-    """Whether this message was the awaited city. Anything else goes its usual way."""
+def took_city(chat: Chat, message: Incoming) -> bool:
+    """Whether this message is the awaited city. Anything but a known place goes its usual way."""
     journal, asked_at = chat.journal, chat.journal.user.city_asked_at
     if not asked_at:
         return False
     journal.update_user(city_asked_at=None)
-    if journal.now - asked_at > _CITY_AWAITED_FOR:
+    in_time = abs(journal.now - asked_at) <= _CITY_AWAITED_FOR
+    if (
+        message.file_kind
+        or not in_time
+        or len(message.text) > 100
+        or not zones.zones_for(message.text)
+    ):
         return False
-    a_bare_name = len(text.split()) == 1 and len(text) <= (20 if text.isascii() else 4)
-    if not (a_bare_name or zones.zones_for(text[:100])):
-        return False
-    set_zone(chat, text)
+    set_zone(chat, message.text)
     return True
 
 
@@ -127,7 +131,7 @@ def choose_language(chat: Chat, code: Language | Literal["auto"]) -> None:
 
 @command("pause")
 def pause(chat: Chat, how_long: str) -> None:
-    if until := capture.read_date(how_long, chat.journal.today):
+    if until := grammar.only_day(how_long[:200], chat.journal.today):
         _pause_until(chat, until)
     else:
         spans = [pause_for.button(chat, texts.SPANS[days], days) for days in (7, 14, 30)]

@@ -2,20 +2,17 @@
 
 from datetime import timedelta
 
-from journal_bot.cards import quality
 from journal_bot.chat import views
 from journal_bot.chat.commands import browse
 from journal_bot.chat.review import draft, opening
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat
-from journal_bot.insights import top_patterns
 from journal_bot.journal.sitting import Sitting
 from journal_bot.store.models import Card
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import review as texts
 from journal_bot.words import clip
 
-_NAME_PATTERNS_EVERY_DAYS = 28
 _CLEAN_UP_EVERY_DAYS = 91
 _STALE_AFTER = timedelta(days=365)
 
@@ -24,10 +21,6 @@ def close(chat: Chat, sitting: Sitting) -> None:
     journal = chat.journal
     _digest(chat, sitting)
     sitting.close()
-    month_is_over = not journal.was_told("top patterns", _NAME_PATTERNS_EVERY_DAYS)
-    if month_is_over and (top := top_patterns(journal, limit=3)):
-        journal.mark_told("top patterns")
-        chat.say(texts.TOP_PATTERNS(patterns=chat.words(*(f"{name} ×{n}" for name, n in top))))
     if not journal.was_told("clean-up", _CLEAN_UP_EVERY_DAYS):
         for card in journal.cards.doubtful(journal.today - _STALE_AFTER, limit=3):
             journal.mark_told("clean-up")
@@ -36,8 +29,7 @@ def close(chat: Chat, sitting: Sitting) -> None:
 
 def _digest(chat: Chat, sitting: Sitting) -> None:
     journal, saved = chat.journal, sitting.saved
-    actions = [card.action for card in reversed(saved) if card.action]
-    advice = next((action for action in actions if not quality.is_vague(action)), None)
+    advice = next((card.action for card in reversed(saved) if _has_a_plan(chat, card)), None)
     more = journal.entries.count_waiting(journal.today, except_ids=sitting.queue)
     chat.say(
         texts.DONE(n=len(saved)) if saved else texts.DONE_WITHOUT_CARDS,
@@ -47,6 +39,11 @@ def _digest(chat: Chat, sitting: Sitting) -> None:
         texts.MORE_WAITING(n=more) if more else opening.whats_next(chat),
         buttons=[[opening.continue_review.button(chat, texts.CONTINUE)]] if more else [],
     )
+
+
+def _has_a_plan(chat: Chat, card: Card) -> bool:
+    answers = chat.journal.notes.on(chat.entry(card.id))
+    return bool(card.action) and all(note.says != "vague" for note in answers)
 
 
 def _offer_clean_up(chat: Chat, card: Card) -> None:

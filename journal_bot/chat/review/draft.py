@@ -1,22 +1,22 @@
 """Writing a card's draft, showing it, and the buttons under it."""
 
 from journal_bot.background import surviving
-from journal_bot.cards import catalogue, changes, guided, model_draft, quality
+from journal_bot.cards import catalogue, changes, guided, model_draft
 from journal_bot.chat import views
+from journal_bot.chat.commands import amend
 from journal_bot.chat.review import model_wait, repeats
 from journal_bot.chat.review.restatement import restated
 from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Buttons, Chat, Line, StaleButton
 from journal_bot.chat.work import Finish, Work
 from journal_bot.journal.sitting import Sitting
+from journal_bot.journal.story import story_of
 from journal_bot.llm import may_use_model
 from journal_bot.reading.reading import Verdict
 from journal_bot.store.messages import Button
 from journal_bot.store.models import Card, Entry, Outcome
 from journal_bot.texts import Text, general, review
 from journal_bot.texts import cards as texts
-
-_OPTIONAL_ROWS = 2
 
 
 def write(chat: Chat, entry: Entry, restate: bool) -> None:
@@ -52,7 +52,7 @@ async def write_with_model(work: Work, turn: int, restate: bool) -> Finish:
 
 
 def show(chat: Chat, card: Card, restate: bool = False) -> None:
-    opening = restated(chat, chat.entry(card.id)) if restate else []
+    opening = [*restated(chat, chat.entry(card.id)), ""] if restate else []
     lines, buttons = _screen(chat, card)
     chat.say(*opening, *lines, buttons=buttons, headings=views.LABELS, entry_id=card.id)
 
@@ -71,6 +71,7 @@ def _replace(chat: Chat, card: Card, menu: Buttons | None = None) -> None:
 
 def _screen(chat: Chat, card: Card) -> tuple[list[Line], Buttons]:
     journal, entry = chat.journal, chat.entry(card.id)
+    journal.answer_in_language_of(" ".join(filter(None, card.fields().values())))
     if (sitting := Sitting(journal)).is_at(card):
         sitting.show_draft()  # also so that a redraft under way does not undo a change
     reminder = journal.reminders.given_for(entry)
@@ -79,51 +80,42 @@ def _screen(chat: Chat, card: Card) -> tuple[list[Line], Buttons]:
         texts.BY_AGENT if card.author == "agent" else None,
         review.WAS_REMINDED(text=views.gist(old)) if old else None,
         views.taps_line(chat, entry, card),
-        _hint(card),
+        None if card.lesson or card.action else texts.WILL_NOT_REMIND,
         between="\n",
     )
-    may_redo = card.author == "user" and may_use_model(journal)
     closing = [
         save.button(chat, texts.SAVE, card),
         choose_field.button(chat, texts.EDIT, card),
         no_lesson.button(chat, texts.NO_LESSON, card),
-        redraft.button(chat, texts.REDO, card) if may_redo else None,
     ]
-    lines = [*views.card_lines(card), f"\n{notes}" if notes else None]
-    return lines, [*_optional_taps(chat, entry, card), closing]
+    lines = [*views.card_lines(chat, card), f"\n{notes}" if notes else None]
+    return lines, [_open_point(chat, entry, card), closing]
 
 
-def _hint(card: Card) -> Text | None:
-    if not (found := quality.shortcoming(card)):
-        return None
-    kind, word = found
-    return texts.HINTS[kind](word=texts.FIELDS[word] if kind == "lacking" else word)
-
-
-def _optional_taps(chat: Chat, entry: Entry, card: Card) -> list[list[Button]]:
-    """The two that matter most of those not yet answered. Answering one uncovers the next."""
-    reminder, rows = chat.journal.reminders.given_for(entry), []
-    if entry.confidence is not None and not entry.outcome:
-        rows.append([set_outcome.button(chat, t, card, o) for o, t in texts.OUTCOMES.items()])
-    elif not card.verdict:
-        rows.append([set_verdict.button(chat, t, card, v) for v, t in texts.VERDICTS.items()])
+def _open_point(chat: Chat, entry: Entry, card: Card) -> list[Button]:
+    """One optional row at most. A forecast is scored only on the user's own yes or no."""
+    if _awaits_outcome(entry):
+        return [set_outcome.button(chat, texts.OUTCOMES[o], card, o) for o in amend.YES_OR_NO]
+    reminder = chat.journal.reminders.given_for(entry)
     if reminder and reminder.followed is None:
-        rows.append([set_followed.button(chat, t, card, f) for f, t in texts.FOLLOWED.items()])
-    if not card.pattern:
-        rows.append(_pattern_buttons(chat, card)[:3])
-    if card.good_call is None:
-        rows.append([set_good_call.button(chat, t, card, g) for g, t in texts.CALLS.items()])
-    return rows[:_OPTIONAL_ROWS]
+        return _followed_buttons(chat, card)
+    return []
+
+
+def _awaits_outcome(entry: Entry) -> bool:
+    return entry.confidence is not None and not entry.outcome
+
+
+def _followed_buttons(chat: Chat, card: Card) -> list[Button]:
+    return [set_followed.button(chat, label, card, did) for did, label in texts.FOLLOWED.items()]
 
 
 def _pattern_buttons(chat: Chat, card: Card) -> list[Button]:
     """The whole catalogue, likeliest first."""
-    entry = chat.entry(card.id)
-    said = "\n".join([entry.text, *(note.text for note in chat.journal.notes.on(entry))])
-    verdict = card.verdict or guided.seeming_verdict(entry, card.actual)
+    story = story_of(chat.journal, chat.entry(card.id))
     return [
-        set_pattern.button(chat, pattern.name(chat.journal.language), card, pattern.key)
-        for pattern in catalogue.likeliest_patterns(said, verdict)
+        set_pattern.button(chat, Text(pattern.en, pattern.zh), card, pattern.key)
+        for pattern in catalogue.likeliest_patterns(story)
     ]
 
 
@@ -131,10 +123,15 @@ def _pattern_buttons(chat: Chat, card: Card) -> list[Button]:
 def save(chat: Chat, card: Card) -> None:
     if card.state != "draft":
         return  # a double tap
-    changes.save(chat.journal, chat.entry(card.id), card)
-    in_place = views.card_lines(card) if chat.tapped else []
+    journal, entry = chat.journal, chat.entry(card.id)
+    changes.save(journal, entry, card)
+    in_place = views.card_lines(chat, card) if chat.tapped else []
     chat.replace(*in_place, texts.SAVED, headings=views.LABELS, entry_id=card.id)
-    Sitting(chat.journal).count_saved(card)
+    reminder = journal.reminders.given_for(entry)
+    if reminder and reminder.followed is None and _awaits_outcome(entry):  # it had no room before
+        asked = review.WAS_REMINDED(text=views.gist(chat.card(reminder.card_id)))
+        chat.say(asked, buttons=[_followed_buttons(chat, card)])
+    Sitting(journal).count_saved(card)
     repeats.look_for(chat, card)
 
 
@@ -158,7 +155,12 @@ def redraft(chat: Chat, card: Card) -> None:
 
 @button("edit")
 def choose_field(chat: Chat, card: Card) -> None:
-    _menu(chat, card, [edit_field.button(chat, t, card, name) for name, t in texts.FIELDS.items()])
+    fields = [edit_field.button(chat, label, card, name) for name, label in texts.FIELDS.items()]
+    verdicts = [set_verdict.button(chat, label, card, v) for v, label in texts.VERDICTS.items()]
+    calls = [set_good_call.button(chat, label, card, good) for good, label in texts.CALLS.items()]
+    may_redo = card.author != "agent" and may_use_model(chat.journal)
+    redo = [redraft.button(chat, texts.REDO, card)] if may_redo else []
+    _menu(chat, card, [*views.in_rows(fields, 3), verdicts, calls, redo])
 
 
 @button("field")
@@ -166,21 +168,22 @@ def edit_field(chat: Chat, card: Card, name: str) -> None:
     if name not in texts.FIELDS:
         raise StaleButton
     if name == "pattern" and card.state == "draft":
-        _menu(chat, card, _pattern_buttons(chat, card))
+        _menu(chat, card, views.in_rows(_pattern_buttons(chat, card), 3))
     else:
         chat.say(texts.TYPE_FIELD(label=texts.FIELDS[name]))
     Sitting(chat.journal).await_edit(card, name)
 
 
-def _menu(chat: Chat, card: Card, buttons: list[Button]) -> None:
+def _menu(chat: Chat, card: Card, rows: list[list[Button]]) -> None:
     last = [show_in_place.button(chat, texts.BACK, card), save.button(chat, texts.SAVE, card)]
-    _replace(chat, card, [*views.in_rows(buttons, 3), last])
+    _replace(chat, card, [*rows, last])
 
 
 @button("verdict")
 def set_verdict(chat: Chat, card: Card, verdict: Verdict) -> None:
     gap = card.gap if views.has_own_gap(card) else chat.words(texts.GAPS[verdict])
-    chat.journal.revise_card(card, verdict=verdict, gap=gap)
+    suggested = [name for name in card.suggested if name != "gap"]
+    chat.journal.revise_card(card, verdict=verdict, gap=gap, suggested=suggested)
     _replace(chat, card)
 
 
@@ -202,7 +205,10 @@ def set_outcome(chat: Chat, card: Card, outcome: Outcome) -> None:
 def set_followed(chat: Chat, card: Card, followed: bool) -> None:
     if reminder := chat.journal.reminders.given_for(chat.entry(card.id)):
         chat.journal.reminders.update(reminder, followed=followed)
-    _replace(chat, card)
+    if card.state == "draft":
+        _replace(chat, card)
+    else:
+        chat.replace(texts.FOLLOWED[followed])
 
 
 @button("call")

@@ -1,22 +1,20 @@
 """Words typed at a draft."""
 
+from datetime import timedelta
 from typing import Literal
 
-from journal_bot.capture import cues
 from journal_bot.cards import changes
-from journal_bot.chat import attachments
 from journal_bot.chat.commands import amend, browse
-from journal_bot.chat.review import draft, strays
+from journal_bot.chat.review import detours, draft
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat
-from journal_bot.journal import entries
 from journal_bot.journal.sitting import Sitting
 from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Card, Entry, Note
 from journal_bot.texts import cards as texts
-from journal_bot.texts import review
+from journal_bot.texts import recorder
 
-Destination = Literal["actual", "lesson", "action", "entry"]
+Destination = Literal["actual", "lesson", "action"]
 
 
 def apply(chat: Chat, card: Card, typed: dict[str, str]) -> None:
@@ -31,17 +29,27 @@ def apply(chat: Chat, card: Card, typed: dict[str, str]) -> None:
 
 def take_remark(chat: Chat, message: Incoming, entry: Entry, card: Card) -> None:
     """Words that name no field."""
-    if message.file_kind:
-        amend.add_to(chat, message, entry)
-    elif cues.says_nothing(message.text):
-        draft.show(chat, card)
+    says = message.reading.says
+    if says == "not-yet":
+        heard = amend.add_to(chat, message, entry, "interim")
+        day = message.reading.due_on or detours.next_day(chat, entry)
+        detours.bring_back(chat, entry, max(day, chat.journal.today + timedelta(days=1)), heard)
+    elif message.file_kind:
+        amend.take_reply(chat, message, entry)
+    elif message.reading.says_nothing:
+        amend.add_to(chat, message, entry, "remark")
+        if (says == "yes" or says == "no") and entry.confidence is not None and not entry.outcome:
+            chat.journal.entries.update(entry, outcome=says)
+        if says == "skip":
+            detours.skip(chat, entry)
+        else:
+            draft.show(chat, chat.card(card.id))
     else:
-        note = entries.add_note(chat.journal, entry, message.text, message.at, "remark")
-        attachments.keep(chat, message, entry, note)
+        note = amend.add_to(chat, message, entry, "remark")
         fields: tuple[Destination, ...] = ("actual", "lesson", "action")
         places = [place.button(chat, texts.FIELDS[name], note, name) for name in fields]
         others = [
-            place.button(chat, review.A_NEW_ENTRY, note, "entry"),
+            amend.note_is_an_entry.button(chat, recorder.A_NEW_ENTRY, note),
             draft.save.button(chat, texts.SAVE, card),
         ]
         chat.say(texts.WHICH_FIELD, buttons=[places, others], entry_id=entry.id)
@@ -49,9 +57,6 @@ def take_remark(chat: Chat, message: Incoming, entry: Entry, card: Card) -> None
 
 @button("place")
 def place(chat: Chat, note: Note, where: Destination) -> None:
-    if where == "entry":
-        strays.confirm_entry(chat, entries.detach(chat.journal, note))
-        return
     card = chat.card(note.entry_id)
     so_far = getattr(card, where) if where not in card.suggested else None
     if note.text not in (so_far or ""):

@@ -3,23 +3,23 @@
 import asyncio
 from collections.abc import Sequence
 
-from journal_bot import capture
 from journal_bot.background import surviving
-from journal_bot.capture import cues
 from journal_bot.cards import changes, guided, model_question
 from journal_bot.chat import attachments, views
+from journal_bot.chat.commands import amend
+from journal_bot.chat.reread import reread
 from journal_bot.chat.review import detours, model_wait
 from journal_bot.chat.review.restatement import restated
 from journal_bot.chat.routes import job
-from journal_bot.chat.turn import Buttons, Chat
+from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish, Work
 from journal_bot.journal import entries
 from journal_bot.journal.sitting import Sitting
+from journal_bot.journal.story import tell
 from journal_bot.store.messages import Button, Incoming
 from journal_bot.store.models import Card, Entry, Note, Topic
 from journal_bot.texts import recorder
 from journal_bot.texts import review as texts
-from journal_bot.words import clip
 
 
 def ask(chat: Chat, entry: Entry, topic: Topic, restate: bool) -> None:
@@ -83,53 +83,75 @@ def _put(
         )
     )
     Sitting(journal).ask(note)
-    if not restate:
-        chat.say(note.question, entry_id=entry.id, note_id=note.id)
-        return
-    lines, offers = restated(chat, entry), list[Button]()
-    if later := journal.entries.first(status="open", result_of=entry.id):
-        lines.insert(-1, texts.MAYBE_THE_RESULT(text=clip(later.text, 300)))
-        offers.append(detours.attach_result.button(chat, texts.THAT_IS_THE_RESULT, later))
-    if (earlier := journal.entries.get(entry.result_of)) and earlier.status == "open":
-        label = texts.RESULT_OF(title=views.title(chat, earlier, 24))
-        offers.append(detours.attach_result.button(chat, label, entry))
-    if (parts := len(capture.split_decisions(entry.text))) > 1:
-        offers.append(detours.split.button(chat, texts.SPLIT(n=parts), entry))
-    asks_for_result = topic not in guided.BEFORE_THE_RESULT
-    ways_out = [
-        detours.too_early.button(chat, texts.TOO_EARLY, entry) if asks_for_result else None,
-        detours.skip.button(chat, texts.SKIP, entry),
-        detours.not_a_decision.button(chat, texts.NOT_A_DECISION, entry),
-    ]
-    buttons: Buttons = [*([offer] for offer in offers), ways_out]
+    lines, buttons = [], list[list[Button | None]]()
+    if restate:
+        lines, buttons = restated(chat, entry), _ways_out(chat, entry, topic)
     chat.say(*lines, note.question, buttons=buttons, entry_id=entry.id, note_id=note.id)
+
+
+def _ways_out(chat: Chat, entry: Entry, topic: Topic) -> list[list[Button | None]]:
+    parts, story = len(entries.decisions_in(entry)), tell(entry)
+    is_plainly_one = story["expected"] or entry.due_on or entry.confidence is not None
+    ways = [
+        detours.too_early.button(chat, texts.TOO_EARLY, entry) if topic == "outcome" else None,
+        detours.skip.button(chat, texts.SKIP, entry),
+        None if is_plainly_one else amend.not_a_decision.button(chat, texts.NOT_A_DECISION, entry),
+    ]
+    return [[detours.split.button(chat, texts.SPLIT(n=parts), entry)] if parts > 1 else [], ways]
 
 
 def answer(chat: Chat, message: Incoming, note: Note) -> None:
     sitting, entry = Sitting(chat.journal), chat.entry(note.entry_id)
-    if sitting.is_at(entry) and cues.says_too_early(message.text):
-        detours.too_early(chat, entry)
+    if sitting.is_at(entry) and _took_detour(chat, message, entry, note):
         return
     attachments.keep(chat, message, entry, note)
     if not message.text:
         chat.say(recorder.NOTED, entry_id=entry.id, note_id=note.id)
         return  # a voice note answers once it is written out
     _write_down(chat, entry, note, message)
-    another_is_open = sitting.step == "question" and sitting.question != note
-    if sitting.is_at(entry) and not another_is_open:
+    open_question = sitting.question if sitting.step == "question" else None
+    if sitting.is_at(entry) and not (open_question and open_question.id != note.id):
         sitting.go_on()
-    elif message.reply_to:
+        return
+    if not note.reading:
+        reread.later(chat, entry.id)
+    if message.reply_to:
         chat.say(recorder.ADDED_TO(title=views.title(chat, entry)), entry_id=entry.id)
 
 
+def _took_detour(chat: Chat, message: Incoming, entry: Entry, question: Note) -> bool:
+    """Words that mean "too early" or "skip". They are kept, but answer nothing."""
+    reading = message.reading
+    if message.origin or (question.topic in guided.BEFORE_THE_RESULT and reading.says != "skip"):
+        return False
+    names_a_day = reading.says == "values" and reading.due_on and reading.confidence is None
+    if reading.says == "not-yet" or names_a_day:
+        named = reading.due_on if reading.due_on and reading.due_on > chat.journal.today else None
+        day, heard = (
+            named or detours.next_day(chat, entry),
+            amend.add_to(chat, message, entry, "interim"),
+        )
+        detours.bring_back(chat, entry, day, None if names_a_day else heard)
+    elif reading.says == "skip" and not entries.has_result(chat.journal, entry):
+        amend.add_to(chat, message, entry, "remark")
+        detours.skip(chat, entry)
+    else:
+        return False
+    return True
+
+
 def _write_down(chat: Chat, entry: Entry, note: Note, message: Incoming) -> None:
-    journal = chat.journal
+    journal, reading = chat.journal, message.reading
     entries.follow_language(journal, message.text)
     beforehand = note.topic in guided.BEFORE_THE_RESULT and guided.not_due_until(journal, entry)
-    if beforehand and entry.confidence is None:
-        confidence = capture.read_confidence(message.text)
-        journal.entries.update(entry, confidence=confidence, forecast=confidence)
-    earlier = "" if cues.says_nothing(note.text) else note.text
-    journal.notes.update(note, text=f"{earlier}\n{message.text}".strip(), at=message.at)
+    if beforehand and entry.confidence is None and not message.origin:
+        entries.correct(journal, entry, message.at, confidence=reading.confidence)
+    if note.topic == "outcome" and (reading.says == "yes" or reading.says == "no"):
+        journal.entries.update(entry, outcome=reading.says)
+    if note.text and not note.says_nothing:
+        entries.extend_note(journal, note, message.text)
+    else:
+        entries.revise_note(journal, note, message.text, message.at)
+        journal.notes.update(note, reading=entries.learned(reading))
     journal.entries.update(entry, offered_on=None)
     changes.refresh_draft(journal, entry)

@@ -3,7 +3,7 @@
 import asyncio
 
 from journal_bot.background import surviving
-from journal_bot.cards import changes, model_draft, quality
+from journal_bot.cards import changes, model_draft
 from journal_bot.chat import views
 from journal_bot.chat.review.model_wait import SEARCH_WAIT_SECONDS
 from journal_bot.chat.routes import button, job
@@ -12,6 +12,7 @@ from journal_bot.chat.work import Finish, Work
 from journal_bot.journal.sitting import Sitting
 from journal_bot.llm import may_use_model
 from journal_bot.store.models import Card
+from journal_bot.texts import Text
 from journal_bot.texts import cards as texts
 
 # Two lessons on one subject can be close enough for a reminder, and still be two lessons.
@@ -69,20 +70,29 @@ def _offer(chat: Chat, new: Card, old: Card) -> None:
     journal = chat.journal
     days = sorted(changes.occasions(journal, old) + changes.occasions(journal, new))
     listed = chat.listed(*(texts.TODAY if day == journal.today else day for day in days))
-    alike = [merge.button(chat, texts.MERGE, new, old), keep_both.button(chat, texts.KEEP_BOTH)]
-    at_odds = [
+    ways = [
+        merge.button(chat, texts.MERGE, new, old),
+        keep_both.button(chat, texts.KEEP_BOTH),
+        they_disagree.button(chat, texts.THEY_DISAGREE, new, old),
+    ]
+    chat.say(texts.REPEATS(n=len(days), days=listed), *_both(chat, new, old), buttons=[ways])
+
+
+def _both(chat: Chat, new: Card, old: Card) -> list[Text]:
+    return [
+        texts.THEN(text=chat.words(old.lesson, old.action, between=" → ")),
+        texts.NOW(text=chat.words(new.lesson, new.action, between=" → ")),
+    ]
+
+
+@button("disagree")
+def they_disagree(chat: Chat, new: Card, old: Card) -> None:
+    _check_both_saved(new, old)
+    ways = [
         one_stands.button(chat, texts.NEW_STANDS, new, old),
         one_stands.button(chat, texts.OLD_STANDS, old, new),
     ]
-    opposed = quality.opposed(new, old)
-    chat.say(
-        texts.CONTRADICTS(day=chat.entry(old.id).decided_on)
-        if opposed
-        else texts.REPEATS(n=len(days), days=listed),
-        texts.THEN(text=chat.words(old.lesson, old.action, between=" → ")),
-        texts.NOW(text=chat.words(new.lesson, new.action, between=" → ")),
-        buttons=[at_odds, alike] if opposed else [alike, at_odds],
-    )
+    chat.replace(texts.WHICH_STANDS, *_both(chat, new, old), buttons=[ways])
 
 
 def _check_both_saved(one: Card, other: Card) -> None:
@@ -94,7 +104,8 @@ def _check_both_saved(one: Card, other: Card) -> None:
 def merge(chat: Chat, new: Card, old: Card) -> None:
     _check_both_saved(new, old)
     changes.merge(chat.journal, old, new)
-    chat.replace(texts.MERGED(n=len(changes.occasions(chat.journal, new))))
+    merged = texts.MERGED(n=len(changes.occasions(chat.journal, new)), text=views.gist(new))
+    chat.replace(merged, *views.rule_record(chat, new))
 
 
 @button("stands")

@@ -1,47 +1,39 @@
-"""A message whose place is unclear. It is stored as an entry, and the user says what it was."""
+"""Words that answer no open question. They are kept as the recorder would keep them."""
 
-from journal_bot.capture import cues
-from journal_bot.chat import attachments, views
-from journal_bot.chat.acknowledgement import understood
-from journal_bot.chat.commands import recall
-from journal_bot.chat.commands.undo import undo
-from journal_bot.chat.review import questions
+from journal_bot.chat import choices, recorder, views
+from journal_bot.chat.commands import amend
+from journal_bot.chat.review import due, questions
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.journal import entries
 from journal_bot.journal.sitting import Sitting
-from journal_bot.store.messages import Incoming
+from journal_bot.reading.reading import Reading
+from journal_bot.store.messages import Incoming, Prompt
 from journal_bot.store.models import Entry
-from journal_bot.texts import recorder
+from journal_bot.texts import recorder as recorder_texts
 from journal_bot.texts import review as texts
 
 
-def keep(chat: Chat, message: Incoming, current: Entry | None) -> None:
-    """Hours after the question, or with none open: an answer, or a new entry?"""
-    journal = chat.journal
-    if not current and not message.file_kind and cues.says_nothing(message.text):
+def keep(chat: Chat, message: Incoming, current: Entry | None, prompt: Prompt | None) -> None:
+    journal, reading = chat.journal, message.reading
+    fell_due = journal.entries.get(choices.asked_about(prompt))
+    if fell_due and reading.says == "result" and not message.origin:
+        amend.add_to(chat, message, fell_due)
+        due.ask_again(chat, fell_due)
+        return
+    stray = recorder.keep(chat, message)
+    if current and stray.kind != "question":
+        # Hours after the question: an answer, or a new entry?
+        ways = [
+            it_was_an_answer.button(chat, texts.AN_ANSWER, stray, current),
+            recorder.acknowledge.button(chat, recorder_texts.A_NEW_ENTRY, stray),
+        ]
+        chat.say(texts.ANSWER_OR_ENTRY(title=views.title(chat, current)), buttons=[ways])
+    elif reading.says_nothing and not message.file_kind:
+        entries.make_note(journal, stray)
         chat.say(texts.NO_REVIEW_OPEN)
-        return
-    stray = entries.record(journal, message.text, message.at, origin=message.origin)
-    attachments.keep(chat, message, stray)
-    last_asked = journal.notes.last_asked()
-    subject = current or journal.entries.get(last_asked.entry_id if last_asked else None)
-    if not subject:
-        confirm_entry(chat, stray)
-        return
-    ways = [
-        it_was_an_answer.button(chat, texts.AN_ANSWER, stray, subject),
-        confirm_entry.button(chat, texts.A_NEW_ENTRY, stray),
-    ]
-    chat.say(texts.ANSWER_OR_ENTRY(title=views.title(chat, subject)), buttons=[ways])
-
-
-@button("new entry")
-def confirm_entry(chat: Chat, entry: Entry) -> None:
-    back = undo.button(chat, recorder.UNDO, entry)
-    noted = understood(chat.journal, entry, recorder.NOTED)
-    chat.replace(noted, buttons=[[back]], entry_id=entry.id)
-    recall.look_for_reminder(chat, entry)
+    else:
+        recorder.acknowledge(chat, stray)
 
 
 @button("an answer")
@@ -53,6 +45,13 @@ def it_was_an_answer(chat: Chat, stray: Entry, entry: Entry) -> None:
     if not note or note.entry_id != entry.id or note.text:
         note = entries.add_note(journal, entry, "", stray.written_at)
     entries.absorb(journal, stray, into=entry, note=note)
-    chat.replace(recorder.ADDED_TO(title=views.title(chat, entry)), entry_id=entry.id)
+    chat.replace(recorder_texts.ADDED_TO(title=views.title(chat, entry)), entry_id=entry.id)
     chat.tapped = None
-    questions.answer(chat, Incoming(bot=chat.bot, at=stray.written_at, text=stray.text), note)
+    words = Incoming(
+        bot=chat.bot,
+        at=stray.written_at,
+        text=stray.text,
+        origin=stray.origin,
+        reading=stray.current_reading or Reading(),
+    )
+    questions.answer(chat, words, note)

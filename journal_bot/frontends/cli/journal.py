@@ -24,6 +24,7 @@ commands = click.Group()
 def add(text: tuple[str, ...], at: str | None, as_json: bool) -> None:
     """Record an entry. With -, the text is standard input."""
     from journal_bot.journal import entries
+    from journal_bot.recall import backlog
 
     words = entries.checked(sys.stdin.read().rstrip() if text == ("-",) else " ".join(text))
     store = open_store()
@@ -32,13 +33,14 @@ def add(text: tuple[str, ...], at: str | None, as_json: bool) -> None:
         written_at = _moment(at) if at else journal.now
         in_zone = written_at if written_at.tzinfo else written_at.replace(tzinfo=journal.zone)
         entry = entries.record(journal, words, in_zone)
+    entry = backlog.read_entry(store, journal.user.id, entry) or entry  # once it is safe
     if as_json:
         show_json(entries.as_json(entry, None))
     else:
-        from journal_bot.chat.acknowledgement import understood
-        from journal_bot.texts.recorder import NOTED
+        from journal_bot.chat.acknowledgement import as_kept
 
-        show(understood(journal, entry, NOTED))
+        journal.answer_in_language_of(entry.text)
+        show(as_kept(journal, entry))
 
 
 def _moment(iso: str) -> datetime:

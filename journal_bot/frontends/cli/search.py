@@ -11,7 +11,7 @@ from journal_bot.chat.turn import Chat
 from journal_bot.errors import JournalError
 from journal_bot.frontends.terminal.console import progress
 from journal_bot.llm import ChatModel
-from journal_bot.recall import embedder
+from journal_bot.recall import backlog, embedder
 from journal_bot.recall.reminders import Recall, fitting
 from journal_bot.recall.search import Search
 from journal_bot.store import OWNER, Store
@@ -29,6 +29,7 @@ class Searcher:
                 embedder.prepare(self._store.settings, progress)
             except JournalError as error:
                 progress(f"{error} Searching by keyword only.")
+            backlog.read_all(self._store)
             self._runner.run(self._recall.run(catch_up))
         return self
 

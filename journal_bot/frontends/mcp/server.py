@@ -18,6 +18,8 @@ from journal_bot.cards import changes, proposals
 from journal_bot.errors import JournalError
 from journal_bot.journal import entries
 from journal_bot.llm import ChatModel
+from journal_bot.reading import reader
+from journal_bot.reading.reading import Reading
 from journal_bot.recall.reminders import BEST, Recall
 from journal_bot.recall.search import Found, Hit
 from journal_bot.store import Journal, Store
@@ -71,8 +73,9 @@ class Tools:
         As in: "Refunded without a return, since shipping costs more. Expect no second claim,
         80% sure. Check in 2 weeks #support". Keep the id for record_outcome.
         """
+        reading = await self._read(text)
         with self._writing() as journal:
-            return _entry(journal, proposals.record_decision(journal, text))
+            return _entry(journal, proposals.record_decision(journal, text, reading))
 
     async def record_outcome(
         self, entry_id: EntryId, happened: str, came_true: Outcome | None = None
@@ -91,8 +94,9 @@ class Tools:
 
     async def record_failure(self, attempted: str, happened: str) -> ToolResult:
         """Record something that went wrong and has no entry: what was tried, and what happened."""
+        reading = await self._read(attempted)
         with self._writing() as journal:
-            return _entry(journal, proposals.record_failure(journal, attempted, happened))
+            return _entry(journal, proposals.record_failure(journal, attempted, reading, happened))
 
     async def propose_card(
         self,
@@ -130,6 +134,11 @@ class Tools:
             page, total = journal.entries.unsettled(skip, _PAGE)
             more = max(total - skip - _PAGE, 0)
             return {"entries": [_entry(journal, entry) for entry in page], "more": more}
+
+    async def _read(self, text: str) -> Reading:
+        with _clear_errors():
+            checked, today = entries.checked(text), self._store.journal().today
+        return await asyncio.to_thread(reader.read, checked, today)
 
     @contextmanager
     def _writing(self) -> Iterator[Journal]:

@@ -42,7 +42,7 @@ def _fill(store: Store, samples: list[dict[str, Any]]) -> None:
         journal = store.journal()
         for sample in samples:
             written_at = journal.now - timedelta(days=sample["days_ago"])
-            entry = entries.record(journal, sample["text"], written_at)
+            entry = entries.record(journal, sample["text"], written_at, kind="decision")
             journal.entries.update(entry, outcome=sample.get("outcome"))
             if "card" in sample:
                 changes.save(journal, entry, journal.cards.add(Card(id=entry.id, **sample["card"])))

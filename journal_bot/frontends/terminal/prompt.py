@@ -87,7 +87,7 @@ class Terminal:
             if line.strip().lower() in (str(number), button.label.lower()):
                 message = Incoming(bot=bot, at=message.at, button=button.data)
         self._buttons = []
-        self._engine.handle(OWNER, message)
+        await self._engine.handle(OWNER, message)
         await self._engine.queue.drained()
         sitting = Sitting(self._store.journal())
         if not (sitting.is_open or sitting.edit):

@@ -1,0 +1,114 @@
+"""The journal answers: by topic, by time, by habit, by what is open, or with a summary."""
+
+import asyncio
+from datetime import timedelta
+
+from journal_bot.chat import reminder, views
+from journal_bot.chat.commands import amend, browse, insights
+from journal_bot.chat.reread import reread
+from journal_bot.chat.review import due
+from journal_bot.chat.routes import button, command, job
+from journal_bot.chat.turn import Chat
+from journal_bot.chat.work import Finish, Work
+from journal_bot.insights import letter
+from journal_bot.journal import entries
+from journal_bot.llm import may_use_model
+from journal_bot.reading import reader
+from journal_bot.reading.reading import Reading
+from journal_bot.recall.reminders import fitting
+from journal_bot.store.messages import Button
+from journal_bot.store.models import Entry, Query
+from journal_bot.texts import recorder as texts
+from journal_bot.words import is_question
+
+_QUERIES_KEPT_FOR = timedelta(days=7)
+_LISTED = 12
+
+
+@command("recall")
+def recall_command(chat: Chat, query: str) -> None:
+    journal = chat.journal
+    if not query:
+        chat.say(texts.RECALL_WHAT)
+        return
+    journal.queries.delete_before(journal.now - _QUERIES_KEPT_FOR)
+    look_up.later(chat, query=journal.queries.add(Query(text=query, at=journal.now)).id)
+
+
+def answer(chat: Chat, question: Entry) -> None:
+    """One that came as a plain message."""
+    look_up.later(chat, entry=question.id)
+
+
+@job("recall", lane="recall")
+async def look_up(work: Work, query: int | None = None, entry: int | None = None) -> Finish | None:
+    journal = work.journal
+    if not (asked := journal.queries.get(query) or journal.entries.get(entry)):
+        return None
+    reading = asked.current_reading if isinstance(asked, Entry) else None
+    reading = reading or await asyncio.to_thread(reader.read, asked.text, journal.today)
+    if _needs_no_search(reading):
+        return lambda chat: _answer_without_search(chat, reading, _offer(chat, asked, reading))
+
+    found = await work.recall.look_up(journal, asked.text)
+    hits, answer = fitting(found), None
+    cards = [card for hit in hits if (card := journal.cards.get(hit.entry_id))]
+    if (reading.kind == "question" or is_question(asked.text)) and cards and may_use_model(journal):
+        async with work.typing():
+            answer = await work.recall.answer(journal, asked.text, cards)
+
+    def finish(chat: Chat) -> None:
+        opening = texts.NO_CARD_ANSWERS if answer == "" else answer
+        closing = None if found.by_meaning else texts.BY_KEYWORD
+        # An answer may draw on any of the cards, so it goes if one has been forgotten meanwhile.
+        intact = all(chat.journal.entries.get(hit.entry_id) for hit in hits)
+        offer = _offer(chat, asked, reading)
+        reminder.show_results(chat, hits, opening if intact else None, closing, offer)
+
+    return finish
+
+
+def _needs_no_search(reading: Reading) -> bool:
+    if reading.kind != "question" or reading.asks == "topic":
+        return False
+    return bool(reading.period) if reading.asks == "period" else not reading.topic
+
+
+def _answer_without_search(chat: Chat, reading: Reading, offer: Button | None) -> None:
+    journal = chat.journal
+    first, last = reading.period or (journal.today - timedelta(days=30), journal.today)
+    if reading.asks == "period":
+        decisions, total = journal.entries.decided_between(first, last, _LISTED)
+        chat.say(
+            (texts.DECIDED_BETWEEN if total else texts.NOTHING_BETWEEN)(
+                n=total, first=first, last=last
+            ),
+            *(views.list_line(chat, each, each.decided_on) for each in decisions),
+            texts.AND_MORE(n=total - len(decisions)) if total > len(decisions) else None,
+            buttons=[*browse.number_buttons(chat, browse.show_card_or_entry, decisions), [offer]],
+        )
+    elif reading.asks == "summary":
+        lines = letter.about(journal, first, last)
+        chat.say(*lines or [texts.NOTHING_BETWEEN(first=first, last=last)], buttons=[[offer]])
+    elif reading.asks == "open":
+        due.show_open(chat, offer)
+    elif reading.asks == "habit":
+        insights.show_patterns(chat, "", offer)
+    else:
+        insights.show_stats(chat, next(iter(reading.tags), ""), offer)
+
+
+def _offer(chat: Chat, asked: Entry | Query, reading: Reading) -> Button | None:
+    if isinstance(asked, Entry):
+        return amend.it_is_a_decision.button(chat, texts.IT_IS_A_DECISION, asked)
+    # More than a topic: "movers" is none, "take the cheaper mover" is one.
+    is_long = len(asked.text.split()) >= 3 or (not asked.text.isascii() and len(asked.text) >= 6)
+    could_be_a_plan = is_long and reading.kind != "question"
+    return record_plan.button(chat, texts.RECORD_PLAN, asked) if could_be_a_plan else None
+
+
+@button("record plan")
+def record_plan(chat: Chat, query: Query) -> None:
+    chat.journal.queries.delete(id=query.id)
+    entry = entries.record(chat.journal, query.text, query.at, kind="decision")
+    reread.later(chat, entry.id, "noted")

@@ -1,0 +1,95 @@
+"""Help before deciding: the user's own record, and two questions. It never says what to choose."""
+
+from dateutil.relativedelta import relativedelta
+
+from journal_bot.chat import attachments, views
+from journal_bot.chat.acknowledgement import understood
+from journal_bot.chat.commands import amend
+from journal_bot.chat.routes import button
+from journal_bot.chat.turn import Chat, StaleButton
+from journal_bot.insights import track_record
+from journal_bot.journal import entries
+from journal_bot.store.messages import Incoming, Prompt
+from journal_bot.store.models import Entry, Link, Note, Topic
+from journal_bot.texts import Text
+from journal_bot.texts import recorder as texts
+from journal_bot.words import clip
+
+_TOPICS = ("alternative", "stop rule", "choice")
+_CHECKED_AFTER = relativedelta(months=6)
+
+
+def offer_help(chat: Chat, entry: Entry) -> None:
+    ways = [
+        think_it_through.button(chat, texts.THINK_IT_THROUGH, entry),
+        amend.it_is_a_decision.button(chat, texts.IT_IS_A_DECISION, entry),
+    ]
+    record = track_record.on_such_decisions(chat.journal, entry)
+    chat.replace(texts.STILL_DECIDING, record, buttons=[ways], entry_id=entry.id)
+
+
+@button("think")
+def think_it_through(chat: Chat, entry: Entry) -> None:
+    if entry.kind != "undecided" or chat.journal.cards.get(entry.id):
+        raise StaleButton
+    _ask(chat, entry, "alternative", texts.THE_OTHER_OPTION)
+
+
+def _ask(chat: Chat, entry: Entry, topic: Topic, question: Text) -> None:
+    chat.say(question, entry_id=entry.id, note_id=_question(chat, entry, topic, question).id)
+
+
+def _question(chat: Chat, entry: Entry, topic: Topic, question: Text) -> Note:
+    journal = chat.journal
+    return journal.notes.first(entry_id=entry.id, topic=topic, text="") or journal.notes.add(
+        Note(entry_id=entry.id, at=journal.now, topic=topic, question=chat.words(question))
+    )
+
+
+def question_answered(
+    chat: Chat, message: Incoming, replied: Link | None, prompt: Prompt | None
+) -> Note | None:
+    asked = replied or prompt
+    note = chat.journal.notes.get(asked.note_id) if asked else None
+    if not note or note.topic not in _TOPICS or note.text or message.origin:
+        return None
+    # The last one is optional, so a shopping list after it is still a shopping list.
+    is_choice = message.reading.kind == "decision" or message.reading.says == "values"
+    return note if replied or note.topic != "choice" or is_choice else None
+
+
+def take_answer(chat: Chat, message: Incoming, note: Note) -> None:
+    journal, entry = chat.journal, chat.entry(note.entry_id)
+    attachments.keep(chat, message, entry, note)
+    if not message.text:
+        chat.say(texts.NOTED, entry_id=entry.id, note_id=note.id)
+        return  # a voice note answers once it is written out
+    journal.notes.update(note, text=message.text, reading=entries.learned(message.reading))
+    if note.topic == "alternative":
+        _ask(chat, entry, "stop rule", texts.IF_IT_FAILED)
+    elif note.topic == "stop rule":
+        _record(chat, entry, note)
+    else:
+        entries.correct(journal, entry, entry.written_at, **amend.values_in(message, entry))
+        sure = amend.confidence_buttons(chat, entry) if entry.confidence is None else []
+        chat.say(
+            views.title(chat, entry),
+            understood(journal, entry, texts.NOTED),
+            buttons=[sure, [amend.note_is_an_entry.button(chat, texts.A_NEW_ENTRY, note)]],
+            entry_id=entry.id,
+        )
+
+
+def _record(chat: Chat, entry: Entry, stop_rule: Note) -> None:
+    journal = chat.journal
+    entries.make_decision(journal, entry)
+    due_on = journal.today + _CHECKED_AFTER
+    entries.correct(journal, entry, journal.now, decided_on=journal.today, due_on=due_on)
+    chat.say(
+        understood(journal, entry, texts.NOTED),
+        None if stop_rule.says_nothing else texts.STOP_RULE(text=clip(stop_rule.text, 300)),
+        texts.WHAT_DO_YOU_CHOOSE,
+        buttons=[amend.confidence_buttons(chat, entry)],
+        entry_id=entry.id,
+        note_id=_question(chat, entry, "choice", texts.WHAT_DO_YOU_CHOOSE).id,
+    )

@@ -1,0 +1,89 @@
+"""Bringing a lesson back, unasked, after a new entry."""
+
+from journal_bot.cards import changes
+from journal_bot.chat import views
+from journal_bot.chat.commands import browse
+from journal_bot.chat.routes import button, job
+from journal_bot.chat.turn import Chat, Line
+from journal_bot.chat.work import Finish, Work
+from journal_bot.recall.reminders import is_cooling_down
+from journal_bot.recall.search import Hit
+from journal_bot.store.messages import Button
+from journal_bot.store.models import Card, Entry, Reminder
+from journal_bot.texts import recorder as texts
+from journal_bot.words import clip
+
+
+def look_for_reminder(chat: Chat, entry: Entry) -> None:
+    if entry.text and entry.is_decision:
+        remind.later(chat, entry.id)
+
+
+@job("remind", lane="remind")
+async def remind(work: Work, entry_id: int) -> Finish | None:
+    await work.lull()
+    entry = work.journal.entries.get(entry_id)
+    if not entry or not work.journal.cards.first(state="saved"):
+        return None
+    found = await work.recall.find(work.journal, entry.text, exclude=entry.id)
+    hit = await work.recall.reminder(work.journal, entry.text, found)
+
+    def finish(chat: Chat) -> None:
+        journal = chat.journal
+        if not journal.entries.get(entry.id) or journal.reminders.first(entry_id=entry.id):
+            return
+        card = journal.cards.get(hit.entry_id) if hit else None
+        # Someone who is still deciding has as good as asked.
+        rests = card and entry.kind == "decision" and is_cooling_down(journal, card.id)
+        if hit and card and card.reminds and not rests:
+            _show_reminder(chat, entry, card, hit)
+        if not found.by_meaning and journal.first_time("by keyword", within_days=7):
+            chat.say(texts.BY_KEYWORD)
+
+    return finish
+
+
+def _show_reminder(chat: Chat, entry: Entry, card: Card, hit: Hit) -> None:
+    shown = Reminder(
+        entry_id=entry.id, card_id=card.id, at=chat.journal.now, score=hit.score, why=hit.why
+    )
+    chat.journal.reminders.add(shown)
+    votes = [
+        vote.button(chat, texts.HELPFUL, shown, True),
+        vote.button(chat, texts.NOT_RELEVANT, shown, False),
+    ]
+    chat.say(*_reminder_lines(chat, card), buttons=[votes], entry_id=entry.id)
+
+
+def _reminder_lines(chat: Chat, card: Card) -> list[Line]:
+    """The lesson, and what it cost the last time that it went wrong."""
+    occasions = [card, *chat.journal.cards.merged_into(card)]
+    last = next((each for each in occasions if each.verdict == "worse" and each.actual), card)
+    old, times = chat.entry(last.id), len(changes.occasions(chat.journal, card))
+    resembles = texts.RESEMBLES(day=old.decided_on, title=views.title(chat, old))
+    again = texts.ORDINAL_TIMES.get(times + 1, texts.NTH_TIME(n=times + 1)) if times > 1 else None
+    return [
+        chat.words(again, resembles, between=" "),
+        last.actual and texts.IT_ENDED(actual=clip(last.actual, 160)),
+        *views.advice_lines(card),
+    ]
+
+
+@button("vote")
+def vote(chat: Chat, reminder: Reminder, helpful: bool) -> None:
+    chat.journal.reminders.update(reminder, helpful=helpful)
+    chat.replace(
+        *_reminder_lines(chat, chat.card(reminder.card_id)) if chat.tapped else (),
+        texts.VOTED_HELPFUL if helpful else texts.VOTED_NOT_RELEVANT,
+    )
+
+
+def show_results(
+    chat: Chat, hits: list[Hit], opening: Line, closing: Line, offer: Button | None
+) -> None:
+    text, headings, found = views.results(chat, hits)
+    chat.say(
+        chat.words(opening, text, closing, between="\n\n"),
+        buttons=[*browse.number_buttons(chat, browse.show_card_or_entry, found), [offer]],
+        headings=headings,
+    )
