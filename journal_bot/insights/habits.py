@@ -93,7 +93,7 @@ def _recurring(
 
 def _habit(journal: Journal, name: str, good: bool, occasions: list[_Occasion]) -> Habit:
     newest_first = sorted(occasions, reverse=True)
-    days, ids, written, saved, went_worse, teaches = zip(*newest_first, strict=True)
+    days, ids, written, saved, went_worse, has_lesson = zip(*newest_first, strict=True)
     first_saved_on, times_since = None, 0
     if saves := [(datetime.fromisoformat(at), id) for at, id in zip(saved, ids, strict=True) if at]:
         saved_at, first_id = min(saves)
@@ -109,7 +109,7 @@ def _habit(journal: Journal, name: str, good: bool, occasions: list[_Occasion]) 
         good=good,
         card_ids=list(ids),
         went_worse=sum(went_worse),
-        lesson_id=next(compress(ids, teaches), None),
+        lesson_id=next(compress(ids, has_lesson), None),
         first_saved_on=first_saved_on,
         times_since=times_since,
         last_on=date.fromisoformat(days[0]),

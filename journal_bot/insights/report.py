@@ -42,7 +42,7 @@ def write(journal: Journal, file: IO[bytes]) -> None:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: _in_words(journal, value),
+        finalize=lambda value: _translated(journal, value),
     )
     environment.filters |= {"clip": clip, "percent": percent}
     environment.globals |= {
@@ -59,7 +59,7 @@ def write(journal: Journal, file: IO[bytes]) -> None:
     environment.get_template("page.html").stream(_contents(journal)).dump(file, "utf-8")
 
 
-def _in_words(journal: Journal, value: Any) -> Any:
+def _translated(journal: Journal, value: Any) -> Any:
     is_wording = isinstance(value, Text | date)
     return render(value, journal.language, journal.today) if is_wording else value
 

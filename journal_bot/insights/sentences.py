@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from journal_bot.insights.calibration import ENOUGH_FORECASTS, Band, Calibration
 from journal_bot.insights.habits import Habit, habits
-from journal_bot.insights.stats import Stats, Tagged
+from journal_bot.insights.stats import Stats, TagCalibration
 from journal_bot.store import Journal
 from journal_bot.texts import Text, render
 from journal_bot.texts import insights as texts
@@ -103,7 +103,7 @@ def of_stats(journal: Journal, stats: Stats) -> Paragraphs:
     return summary
 
 
-def _add_tags(summary: Paragraphs, by_tag: list[Tagged]) -> None:
+def _add_tags(summary: Paragraphs, by_tag: list[TagCalibration]) -> None:
     summary.section(texts.BY_TAG)
     too_few = []
     for tag, calibration in by_tag[:_TAGS]:

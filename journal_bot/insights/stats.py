@@ -18,7 +18,7 @@ class Luck(NamedTuple):
     mistaken: int
 
 
-class Tagged(NamedTuple):
+class TagCalibration(NamedTuple):
     tag: str
     calibration: Calibration
 
@@ -32,7 +32,7 @@ class Stats:
     unresolved: int
     unclear: int
     calibration: Calibration
-    by_tag: list[Tagged]  # most forecasts first; empty in the numbers for one tag
+    by_tag: list[TagCalibration]  # most forecasts first; empty in the numbers for one tag
     luck: Luck
 
     def as_json(self) -> dict[str, Any]:
@@ -69,11 +69,11 @@ def stats(journal: Journal, tag: str | None = None) -> Stats:
     )
 
 
-def _by_tag(rows: list[Any]) -> list[Tagged]:
+def _by_tag(rows: list[Any]) -> list[TagCalibration]:
     tallied: dict[str, list[Tally]] = defaultdict(list)
     for tag, *tally in rows:
         tallied[tag].append(Tally(*tally))
-    tagged = [Tagged(tag, Calibration(tallied[tag])) for tag in tallied]
+    tagged = [TagCalibration(tag, Calibration(tallied[tag])) for tag in tallied]
     return sorted(tagged, key=lambda each: (-each.calibration.resolved, each.tag))
 
 

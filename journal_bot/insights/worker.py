@@ -1,4 +1,4 @@
-"""The process that `files.make` starts. Its order comes as JSON on standard input."""
+"""The process that `render.make` starts. Its order comes as JSON on standard input."""
 
 import json
 import os
