@@ -41,6 +41,13 @@ IN_PARTS = Text(
     one="1 entry of over {limit} characters, kept whole as several entries",
 )
 COLUMNS_LEFT_OUT = Text("Columns left out: {names}", "未读取的列：{names}")
+PROPERTIES_LEFT_OUT = Text("Properties left out: {names}", "未读取的属性：{names}")
+FILES_LEFT_OUT = Text(
+    "{n} files left out: {names}", "{n} 个文件未读取：{names}", one="1 file left out: {names}"
+)
+NO_DATE_IN = Text("No date in: {names}", "没有日期的笔记：{names}")
+READ_AS_JRNL = Text("Read as jrnl: {names}", "按 jrnl 读取：{names}")
+DATED_BY = Text("Dated by the column {name}", "日期取自 {name} 列")
 AUTHOR_TAKEN = Text(
     "Took you to be {name}; --author names someone else", "把你认作 {name}；可用 --author 另行指定"
 )
@@ -52,7 +59,16 @@ FILES_MISSING = Text(
 )
 
 Reason = Literal[
-    "present", "empty", "media", "service", "others", "update", "template", "undated", "chats"
+    "present",
+    "empty",
+    "media",
+    "service",
+    "others",
+    "update",
+    "template",
+    "undated",
+    "chats",
+    "pasted",
 ]
 SKIPPED: dict[str, Text] = {
     "present": Text("Skipped {n}: already in the journal", "跳过 {n} 条：日记里已有"),
@@ -66,6 +82,11 @@ SKIPPED: dict[str, Text] = {
     ),
     "template": Text("Skipped {n}: only the template", "跳过 {n} 篇：只有模板"),
     "undated": Text("Skipped {n}: a note with no date", "跳过 {n} 篇：没有日期的笔记"),
+    "pasted": Text(
+        "{n} lines start with a time in another format, and stay within their entries",
+        "{n} 行以另一种格式的时间开头，仍留在所属记录里",
+        one="1 line starts with a time in another format, and stays within its entry",
+    ),
     "chats": Text(
         "Skipped {n}: in other chats (--chat names one)",
         "跳过 {n} 条：在其他对话里（可用 --chat 指定）",

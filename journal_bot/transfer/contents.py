@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -80,10 +80,7 @@ def compose(found: Parsed, journal: Journal, progress: Progress) -> Contents:
 
 
 def _key(item: Item) -> str:
-    """By the time as the file has it, so that it holds when the user changes zone."""
-    when = item.at.timestamp() if isinstance(item.at, datetime) and item.at.tzinfo else item.at
-    identity = item.key or f"{when} {' '.join(item.text.split())}"
-    return hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:32]
+    return hashlib.sha256(item.identity.encode(errors="replace")).hexdigest()[:32]
 
 
 def _parts(text: str) -> Iterator[str]:

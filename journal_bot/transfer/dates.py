@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, get_args
 
 from dateutil import parser
 
-from journal_bot.errors import JournalError
+from journal_bot.texts import Text
+from journal_bot.texts import import_faults as faults
 from journal_bot.texts.transfer import full_date
-from journal_bot.transfer.items import DateOrder
+from journal_bot.transfer.items import DateOrder, ImportFault
 from journal_bot.words import clip
 
 if TYPE_CHECKING:
@@ -42,14 +43,13 @@ _DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 
 
-class AmbiguousDates(JournalError):
-    def __init__(self, where: str, value: str, readings: dict[DateOrder, date]) -> None:
+class AmbiguousDates(ImportFault):
+    def __init__(self, where: Text | str, value: str, readings: dict[DateOrder, date]) -> None:
         self.value, self.readings = value, readings
         days = " or ".join(full_date(day).en for day in readings.values())
         options = " or ".join(f"--date-order {order}" for order in readings)
         super().__init__(
-            f"{where}: {value} could be {days}, and no other date in the file shows whether "
-            f"day or month comes first. Add {options}."
+            faults.AMBIGUOUS_DATE(where=where, value=value, days=days, options=options)
         )
 
 
@@ -61,22 +61,19 @@ class Dates:
             if numeric := _NUMERIC.search(value[:_LONGEST]):
                 self._orders = list(self._readings(numeric)) or self._orders
 
-    def read(self, value: str, where: str) -> datetime:
+    def read(self, value: str, where: Text | str) -> datetime:
         plain = value.strip()
         if numeric := _NUMERIC.search(plain[:_LONGEST]):
             readings = self._readings(numeric)
             if len(set(readings.values())) > 1:
                 raise AmbiguousDates(where, numeric[0], readings)
             if not readings:
-                order = " or ".join(self._orders)
-                raise JournalError(f"{where}: {numeric[0]} is not a date in the order {order}.")
+                order = "/".join(self._orders)
+                raise ImportFault(faults.WRONG_ORDER(where=where, value=numeric[0], order=order))
             plain = plain.replace(numeric[0], str(next(iter(readings.values()))), 1)
         if moment := _moment(plain):
             return moment
-        raise JournalError(
-            f"{where}: {clip(value, 40)!r} is not a full date. "
-            "Write it as 2024-03-25 or 2024-03-25 14:30."
-        )
+        raise ImportFault(faults.NOT_A_DATE(where=where, value=repr(clip(value, 40))))
 
     def _readings(self, numeric: re.Match[str]) -> dict[DateOrder, date]:
         readings = {}
@@ -91,9 +88,11 @@ class Dates:
 
 def is_date(value: str) -> bool:
     """Whether it is a full date in any order of day and month."""
+    if not any(map(str.isdigit, value[:_LONGEST])):
+        return False
     try:
         Dates([], None).read(value, "")
-    except JournalError as error:
+    except ImportFault as error:
         return isinstance(error, AmbiguousDates)
     return True
 

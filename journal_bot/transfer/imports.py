@@ -1,15 +1,19 @@
 """Reading a file to import. Its format is told from what it holds."""
 
 import json
+import mimetypes
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from journal_bot.errors import JournalError
-from journal_bot.store import Journal, outgoing
+from journal_bot.store import Journal, Store, outgoing
+from journal_bot.texts import import_faults as faults
+from journal_bot.texts import transfer as texts
+from journal_bot.transfer import merge
 from journal_bot.transfer.contents import Contents, Progress, compose
 from journal_bot.transfer.formats import (
     card_lines,
@@ -21,20 +25,48 @@ from journal_bot.transfer.formats import (
     spreadsheet,
     telegram,
 )
-from journal_bot.transfer.items import Options, Parsed, UnknownFormat
+from journal_bot.transfer.items import (
+    ImportFault,
+    Options,
+    Parsed,
+    UnknownFormat,
+    listed,
+    refuse_too_many,
+)
 from journal_bot.transfer.sheets import Sheet
-from journal_bot.transfer.source import Member, Source, open_source
+from journal_bot.transfer.source import ON_COMMAND_LINE, Limits, Member, Source, open_source
+from journal_bot.transfer.summary import Summary
+from journal_bot.words import chinese_share
 
 _LINES = (".jsonl", ".ndjson")
 _TABLES = (".csv", ".tsv")
 SUFFIXES = (".json", *_LINES, *_TABLES, ".txt", ".journal", ".jrnl", ".zip")
 
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
-_UNKNOWN = (
-    "This is not a kind of file that can be imported: a journal-bot export, .jsonl cards, "
-    "Telegram's result.json, jrnl, Day One, Markdown notes named by their day, Fatebook's CSV, "
-    'or a CSV with the columns "date" and "text".'
-)
+
+
+def run(
+    store: Store,
+    user_id: int,
+    path: Path,
+    options: Options,
+    dry_run: bool = False,
+    progress: Progress = iter,
+    limits: Limits = ON_COMMAND_LINE,
+    still_wanted: Callable[[], bool] = lambda: True,
+) -> Summary:
+    journal = store.journal(user_id)
+    with opened(journal, path, options, progress, limits) as contents:
+        if dry_run:
+            return merge.preview(journal, contents)
+        if (share := _chinese_share(contents)) is not None:
+            # An empty journal takes the preferences, even over a guess from the app's language.
+            contents.preferences.setdefault("chinese_share", share)
+        summary = merge.add(store, user_id, contents, still_wanted)
+    with store.transaction():
+        if (journal := store.journal(user_id)).user.chinese_share is None:
+            journal.update_user(chinese_share=share)
+    return summary
 
 
 @contextmanager
@@ -43,11 +75,14 @@ def opened(
     path: Path,
     options: Options,
     progress: Progress = iter,
-    limit: int | None = None,
+    limits: Limits = ON_COMMAND_LINE,
 ) -> Iterator[Contents]:
-    """What the file holds, for `storing` to preview or add."""
-    with open_source(path, options.encoding, limit) as source:
+    """What the file holds, for `merge` to preview or add."""
+    with open_source(path, options.encoding, limits) as source:
         read = _read(source, options)
+        refuse_too_many(
+            len(read.items if isinstance(read, Parsed) else read.entries), limits.entries
+        )
         if isinstance(read, Parsed):
             yield compose(read, journal, progress)
         elif not read.attachments:
@@ -59,50 +94,76 @@ def opened(
                 yield read
 
 
+def _chinese_share(contents: Contents) -> float | None:
+    own = (entry.text for entry in contents.entries if not entry.origin)
+    shares = [share for share in map(chinese_share, own) if share is not None]
+    return round(fmean(shares), 3) if shares else None
+
+
 def _read(source: Source, options: Options) -> Parsed | Contents:
     if source.is_one_file:
         return _read_file(source, source.members[0], options)
+    read, used = _read_folder(source, options)
+    others = [str(m.name) for m in source.members if m not in used and not _is_media(m)]
+    if others and isinstance(read, Parsed):
+        read.remarks.append(texts.FILES_LEFT_OUT(n=len(others), names=listed(others)))
+    return read
+
+
+def _read_folder(source: Source, options: Options) -> tuple[Parsed | Contents, set[Member]]:
+    """With the files that it came from."""
     depth = min((len(member.name.parts) for member in source.members), default=0)
     top = [member for member in source.members if len(member.name.parts) == depth]
+    exports = [member for member in top if member.name.suffix.lower() == ".json"]
     with suppress(UnknownFormat):
-        return _read_exports(source, top, options)
-    if any(map(daily_notes.is_markdown, source.members)):
-        return daily_notes.read(source, options)
-    if len(top) == 1 and top[0].name.suffix.lower() in SUFFIXES:
-        return _read_file(source, top[0], options)
-    raise UnknownFormat(_UNKNOWN)
+        return _read_exports(source, exports, options), set(exports)
+    notes = [m for m in source.members if m.name.suffix.lower() in daily_notes.SUFFIXES]
+    files = [member for member in top if member.name.suffix.lower() in SUFFIXES]
+    try:
+        return daily_notes.read(source, notes, options), set(notes)
+    except UnknownFormat:
+        files = [member for member in files if member not in notes] or files
+        if len(files) == 1:
+            return _read_file(source, files[0], options), set(files)
+        if notes:
+            raise
+    raise UnknownFormat(faults.UNKNOWN)
 
 
-def _read_exports(source: Source, top: list[Member], options: Options) -> Parsed | Contents:
+def _is_media(member: Member) -> bool:
+    kind, _ = mimetypes.guess_type(f"file{member.name.suffix}")
+    return (kind or "").startswith(("image/", "audio/", "video/"))
+
+
+def _read_exports(source: Source, files: list[Member], options: Options) -> Parsed | Contents:
     """The JSON at the top of a folder or archive. Day One writes a file for each journal."""
-    files = [member for member in top if member.name.suffix.lower() == ".json"]
     parsed = [_json(text) for text in source.texts(files)]
     if journals := [data for data in parsed if day_one.recognises(data)]:
         return day_one.read(journals, options)
     if len(parsed) != 1:
-        raise UnknownFormat(_UNKNOWN)
+        raise UnknownFormat(faults.UNKNOWN)
     return _read_json(parsed[0], options)
 
 
 def _read_file(source: Source, member: Member, options: Options) -> Parsed | Contents:
-    if daily_notes.is_markdown(member):
-        return daily_notes.read(source, options)
+    if member.name.suffix.lower() in daily_notes.MARKED_UP:
+        return daily_notes.read(source, [member], options)
     [text], suffix = source.texts([member]), member.name.suffix.lower()
     if not text or text.isspace():
-        raise UnknownFormat("The file is empty.")
+        raise UnknownFormat(faults.EMPTY)
     if suffix in _LINES:
         return card_lines.read(text, options)
     if suffix == ".json" or _LOOKS_LIKE_JSON.match(text):
         return _read_json(_json(text), options)
     if suffix not in _TABLES and jrnl.recognises_text(text):
-        return jrnl.read_text(text, options)
-    if sheet := Sheet.find(text, fatebook.COLUMNS, fatebook.TELLTALE):
+        return jrnl.read_texts({"": text}, options)
+    if sheet := Sheet.find(text, fatebook.COLUMNS, fatebook.OWN_COLUMNS):
         return fatebook.read(sheet, options)
     if sheet := spreadsheet.find(text):
         return spreadsheet.read(sheet, options)
     if suffix in _TABLES:
-        raise UnknownFormat('A table needs a header row with the columns "date" and "text".')
-    raise UnknownFormat(_UNKNOWN)
+        raise UnknownFormat(faults.NO_HEADER)
+    raise UnknownFormat(faults.UNKNOWN)
 
 
 def _read_json(data: Any, options: Options) -> Parsed | Contents:
@@ -114,18 +175,15 @@ def _read_json(data: Any, options: Options) -> Parsed | Contents:
         return day_one.read([data], options)
     if jrnl.recognises_json(data):
         return jrnl.read_json(data, options)
-    raise UnknownFormat(_UNKNOWN)
+    raise UnknownFormat(faults.UNKNOWN)
 
 
 def _json(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data":
-            advice = "A file with one card on each line needs a name that ends in .jsonl."
-        else:
-            advice = "Fix it there, or export it again."
-        place = f"line {error.lineno}, column {error.colno}"
-        raise JournalError(f"The JSON is broken at {place}: {error.msg}. {advice}") from None
+        advice = faults.NAME_IT_JSONL if error.msg == "Extra data" else faults.FIX_THE_JSON
+        fault = faults.BROKEN_JSON(line=error.lineno, column=error.colno, advice=advice)
+        raise ImportFault(fault) from None
     except (ValueError, RecursionError):
-        raise UnknownFormat(_UNKNOWN) from None
+        raise UnknownFormat(faults.UNKNOWN) from None

@@ -1,16 +1,17 @@
 """What every format's reader is given, and what it gives back."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from journal_bot.errors import JournalError
 from journal_bot.store.models import CardFields
-from journal_bot.texts import Text
+from journal_bot.texts import Text, render
+from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.words import clip
 
@@ -20,7 +21,15 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
-class UnknownFormat(JournalError):
+class ImportFault(JournalError):
+    """A chat has `text` in the user's language. The command line has it in English."""
+
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        super().__init__(render(text, "en", date.min))
+
+
+class UnknownFormat(ImportFault):
     """The file is no journal at all, as opposed to a journal with a fault in it."""
 
 
@@ -45,6 +54,12 @@ class Item:
     known: dict[str, Any] | None = None  # fields of `Entry` that overrule what the text says
     card: CardFields | None = None
 
+    @property
+    def identity(self) -> str:
+        """By the time as the file has it, so that it holds when the user changes zone."""
+        when = self.at.timestamp() if self.at and self.at.tzinfo else self.at
+        return self.key or f"{when} {' '.join(self.text.split())}"
+
 
 @dataclass
 class Parsed:
@@ -65,21 +80,24 @@ class Parsed:
         self.skipped += {reason: count}
 
 
-def refuse_too_many(entries: int) -> None:
-    if entries > MAX_ENTRIES:
-        raise JournalError(f"One import takes up to {MAX_ENTRIES:,} entries. Import it in parts.")
+def refuse_too_many(entries: int, limit: int = MAX_ENTRIES) -> None:
+    if entries > limit:
+        raise ImportFault(faults.TOO_MANY_ENTRIES(limit=f"{limit:,}"))
 
 
-def choose(names: Collection[str], given: str | None, option: str, why: str) -> str:
+def listed(names: Iterable[str]) -> str:
+    return clip(", ".join(names), 300)
+
+
+def choose(names: Collection[str], given: str | None, option: str, why: Text) -> str:
     """The name that an option picks. Without one, the error says `why` it is needed."""
     if given in names:
         return str(given)
     for name in names:
         if given and name.casefold() == given.casefold():
             return name
-    problem = f"The file has no {given!r}." if given else why
-    listed = clip(", ".join(map(repr, sorted(names))), 400)
-    raise JournalError(f"{problem} Give {option} one of: {listed}.")
+    why = faults.NO_SUCH_NAME(name=repr(given)) if given else why
+    raise ImportFault(faults.CHOOSE(why=why, option=option, names=listed(map(repr, sorted(names)))))
 
 
 def has_entries_with(data: Any, key: str) -> bool:
@@ -88,12 +106,12 @@ def has_entries_with(data: Any, key: str) -> bool:
     return isinstance(entries, list) and any(isinstance(e, dict) and key in e for e in entries)
 
 
-def shaped(shape: type[Shape], value: Any, where: str) -> Shape:
+def validated(shape: type[Shape], value: Any, where: Text | str) -> Shape:
     """A piece of a file, checked against what its format promises."""
     try:
         return shape.model_validate(value)
     except ValidationError as invalid:
         error = invalid.errors()[0]
-        place = ".".join(map(str, error["loc"]))
-        problem = error["msg"].removeprefix("Value error, ") if place else "expected an object"
-        raise JournalError(": ".join(filter(None, [where, place, problem])) + ".") from None
+        place = clip(".".join(map(str, error["loc"])), 100) or "JSON"
+        detail = error["msg"].removeprefix("Value error, ") if error["loc"] else "no object"
+        raise ImportFault(faults.invalid(where, place, f"is not valid ({detail})")) from None

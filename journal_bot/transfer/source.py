@@ -1,24 +1,35 @@
 """The file, folder or zip archive to import, as named files within a limit on size."""
 
+import json
 import os
 import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from journal_bot.errors import JournalError
-from journal_bot.transfer.items import UnknownFormat
+from journal_bot.texts import import_faults as faults
+from journal_bot.transfer.items import MAX_ENTRIES, ImportFault, UnknownFormat
 
 MB = 1_000_000
-MAX_TEXT_BYTES = 500 * MB
-MAX_ATTACHMENT_BYTES = 20_000 * MB
 
-_ENCRYPTED = 0x1
+_ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+
+
+@dataclass(frozen=True)
+class Limits:
+    text_bytes: int
+    attachment_bytes: int
+    values: int  # two characters of JSON or CSV can take a hundred bytes once parsed
+    entries: int
+
+
+ON_COMMAND_LINE = Limits(500 * MB, 20_000 * MB, values=30_000_000, entries=MAX_ENTRIES)
+IN_CHAT = Limits(50 * MB, 50 * MB, values=4_000_000, entries=100_000)
 
 
 @dataclass(frozen=True)
@@ -33,54 +44,58 @@ class Source:
     members: list[Member]
     is_one_file: bool
     encoding: str | None
-    text_limit: int
-    attachment_limit: int
+    limits: Limits
 
     def texts(self, members: Sequence[Member]) -> Iterator[str]:
-        _refuse_over(self.text_limit, members, "text")
+        _refuse_over(self.limits.text_bytes, members)
+        values = 0
         for member in members:
-            try:
-                with member.open() as file:
-                    text = file.read(member.size + 1).decode(self.encoding or "utf-8-sig")
-            except LookupError:
-                raise JournalError(f"--encoding: there is no {self.encoding!r}.") from None
-            except UnicodeError:
-                raise self._not_text(member) from None
-            if "\0" in text:
-                raise self._not_text(member)
-            yield text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+            text = self._decoded(member)
+            # Every value starts at one of these marks, so counting them needs no parsing.
+            marks = ",[{" if member.name.suffix.lower() == ".json" else ",[{;|\t\n"
+            values += sum(map(text.count, marks))
+            if values > self.limits.values:
+                raise ImportFault(faults.TOO_MANY_VALUES(limit=f"{self.limits.values:,}"))
+            yield text
 
     def unpack(self, members: Sequence[Member], targets: Sequence[Path]) -> None:
-        _refuse_over(self.attachment_limit, members, "attachments")
+        _refuse_over(self.limits.attachment_bytes, members)
         for member, target in zip(members, targets, strict=True):
             with member.open() as packed, target.open("wb") as out:
                 shutil.copyfileobj(packed, out)
                 out.flush()
                 os.fsync(out.fileno())
 
-    def _not_text(self, member: Member) -> JournalError:
-        return JournalError(
-            f"{member.name.name!r} is not {self.encoding or 'UTF-8'} text. Save it as UTF-8, or "
-            "name its encoding with --encoding, such as gb18030, cp1252 or utf-16."
-        )
+    def _decoded(self, member: Member) -> str:
+        with member.open() as file:
+            data = file.read(member.size + 1)
+        try:
+            # By the byte-order mark, which Notepad and Excel write with UTF-16.
+            text = data.decode(self.encoding or json.detect_encoding(data))
+        except LookupError:
+            raise ImportFault(faults.NO_ENCODING(name=repr(self.encoding))) from None
+        except UnicodeError:
+            text = "\0"
+        if "\0" in text:
+            encoding = self.encoding or "UTF-8"
+            raise ImportFault(faults.NOT_TEXT(name=repr(member.name.name), encoding=encoding))
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
-def open_source(path: Path, encoding: str | None, limit: int | None = None) -> Iterator[Source]:
-    """`limit`, in bytes once unpacked, stands in for the usual limits."""
-    limits = (limit or MAX_TEXT_BYTES, limit or MAX_ATTACHMENT_BYTES)
+def open_source(path: Path, encoding: str | None, limits: Limits) -> Iterator[Source]:
     if path.is_dir():
-        yield Source(list(_in_folder(path)), False, encoding, *limits)
+        yield Source(list(_in_folder(path)), False, encoding, limits)
     elif not path.is_file():
-        raise JournalError(f"{path} is not a file or a folder.")
+        raise ImportFault(faults.NO_FILE(name=path))
     elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
         try:
             with zipfile.ZipFile(path) as archive:
-                yield Source(list(_in_archive(archive)), False, encoding, *limits)
+                yield Source(list(_in_archive(archive)), False, encoding, limits)
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError):
-            raise UnknownFormat("The zip archive is damaged or incomplete.") from None
+            raise UnknownFormat(faults.DAMAGED_ZIP) from None
     else:
-        yield Source([_on_disk(path, path.parent)], True, encoding, *limits)
+        yield Source([_on_disk(path, path.parent)], True, encoding, limits)
 
 
 def _in_folder(folder: Path) -> Iterator[Member]:
@@ -98,19 +113,25 @@ def _on_disk(path: Path, root: Path) -> Member:
 
 def _in_archive(archive: zipfile.ZipFile) -> Iterator[Member]:
     for info in sorted(archive.infolist(), key=lambda info: info.filename):
-        name = PurePosixPath(info.filename.replace("\\", "/"))
+        name = PurePosixPath(_name(info).replace("\\", "/"))
         if not info.is_dir() and not any(map(_is_hidden, name.parts)):
             yield Member(name, info.file_size, partial(_open_packed, archive, info))
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 without saying so, and Chinese Windows writes its own code page."""
+    if not info.flag_bits & _NAMED_IN_UTF8:
+        for encoding in ("utf-8", "gb2312"):
+            with suppress(UnicodeError):
+                return info.filename.encode("cp437").decode(encoding)
+    return info.filename
 
 
 def _open_packed(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     # Only with these two methods does zipfile stop unpacking at the size that a member declares.
     is_plain = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
     if info.flag_bits & _ENCRYPTED or not is_plain:
-        raise JournalError(
-            "The zip archive has a password or an unusual compression. "
-            "Unpack it, and import the folder."
-        )
+        raise ImportFault(faults.LOCKED_ZIP)
     return archive.open(info)
 
 
@@ -118,9 +139,6 @@ def _is_hidden(name: str) -> bool:
     return name.startswith(".") or name == "__MACOSX"
 
 
-def _refuse_over(limit: int, members: Sequence[Member], what: str) -> None:
+def _refuse_over(limit: int, members: Sequence[Member]) -> None:
     if (size := sum(member.size for member in members)) > limit:
-        raise JournalError(
-            f"That is {-(-size // MB):,} MB of {what}, and this import takes up to "
-            f"{limit // MB:,} MB."
-        )
+        raise ImportFault(faults.TOO_LARGE(size=f"{-(-size // MB):,}", limit=f"{limit // MB:,}"))

@@ -153,7 +153,7 @@ def test_names_in_an_archive_are_never_paths(store, new_store, tmp_path, name):
     [
         (lambda data: data.update(version=3), "Upgrade"),
         (lambda data: data["notes"][0].update(entry_id=99), "entry 99, which is missing"),
-        (lambda data: data["entries"][1].update(id=1), "its id"),
+        (lambda data: data["entries"][1].update(id=1), "id is missing, or is another"),
         (lambda data: data["entries"][0].update(forecast=70), "forecast is out of range"),
         (lambda data: data["entries"][0].update(written_at="2024-03-05T10:00"), "no offset"),
         (lambda data: data["preferences"].update(zone="Mars/Olympus"), "preferences"),

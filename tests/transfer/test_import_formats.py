@@ -4,16 +4,18 @@ import json
 import shutil
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 
 import pytest
 
 from journal_bot.errors import JournalError
+from journal_bot.journal import entries
 from journal_bot.settings import Settings
 from journal_bot.store import Store
 from journal_bot.store.models import MAX_ENTRY_LENGTH
-from journal_bot.transfer import items
+from journal_bot.transfer.source import IN_CHAT
 from tests.support.importing import import_file
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "imports"
@@ -110,6 +112,17 @@ def test_a_whole_account_gives_saved_messages_unless_told_otherwise(store, bring
     assert [entry.text for entry in kept(store)[3:]] == ["Me in Ann", "Me in Club"]
 
 
+@pytest.mark.parametrize("kind", ["personal_chat", "bot_chat"])
+def test_a_chat_where_only_the_other_one_wrote_has_nothing_of_the_users(bring, kind):
+    summary = bring("result.json", chat("Ann", kind, "Ann"))
+    assert (summary.entries, summary.skipped["others"]) == (0, 1)
+
+
+def test_a_group_with_one_writer_says_who_was_taken_for_the_user(bring):
+    summary = bring("result.json", chat("Notes", "private_group", "Me"))
+    assert (summary.entries, summary.remarks[0].values) == (1, {"name": "Me"})
+
+
 def test_jrnl_text_and_json_are_the_same_journal(store, bring):
     bring("jrnl.txt")
     assert [when for when, _ in dated(store)][:2] == ["2024-03-05 09:15", "2024-03-25 21:05"]
@@ -117,6 +130,23 @@ def test_jrnl_text_and_json_are_the_same_journal(store, bring):
     assert first.text.endswith("[1] a footnote, not an entry\n[10:30] nor is this")
     assert (first.tags, second.text) == (["home"], "决定不续租")
     assert not bring("jrnl.json").adds_anything
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    ["[25/02/2024, 09:12:44] Ana: Friday?", "\n[25/02/2024 09:12] Hi", "[2024-02-25 09:12:44] 500"],
+)
+def test_a_pasted_stamp_in_another_format_starts_no_entry(store, bring, pasted):
+    summary = bring("j.txt", f"[2024-03-10 19:47] Hired Ana\n{pasted}\n\n[2024-03-11 8:00:05] Paid")
+    assert [entry.text for entry in kept(store)] == [f"Hired Ana\n{pasted}", "Paid"]
+    assert summary.skipped["pasted"] == 1
+
+
+def test_an_at_sign_in_code_is_no_jrnl_tag(store, bring):
+    body = "```\n@cache\n```\nAsk ana@example.com @Work"
+    entry = {"date": "2024-03-05", "title": "Cached it", "body": body, "tags": ["@cache", "@work"]}
+    bring("jrnl.json", {"entries": [entry]})
+    assert kept(store)[0].tags == ["work"]
 
 
 def test_old_jrnl_has_no_brackets(store, bring):
@@ -144,7 +174,7 @@ def test_daily_notes_leave_out_the_template_zipped_or_not(store, bring, tmp_path
     assert bring("notes").skipped == {"present": 0, "template": 1, "undated": 1}
     assert dated(store) == [
         ("2024-03-05 00:00", "## Decisions\n- Took the cheaper mover"),
-        ("2024-03-25 00:00", "决定不续租"),
+        ("2024-03-25 00:00", "lease\n决定不续租"),
     ]
     assert kept(store)[0].tags == ["home"]
     zipped = shutil.make_archive(tmp_path / "vault", "zip", FIXTURES, "notes")
@@ -162,6 +192,29 @@ def test_fatebook_scores_the_users_own_first_forecast(store, bring):
     resolved = fixture("fatebook.csv").replace("2060-01-20 00:00:0,", "2060-01-20 00:00:0,NO")
     later = bring("later.csv", resolved)
     assert (later.entries, later.outcomes, kept(store)[3].outcome) == (0, 1, "no")
+
+
+def test_fatebook_comments_are_kept_and_do_not_change_the_forecast(store, bring):
+    bring("f.csv", fixture("fatebook.csv").replace(",false,,work", ",false,Me: now 10% sure,work"))
+    first = kept(store)[0]
+    assert first.text.endswith("both small\n\nMe: now 10% sure")
+    assert (first.forecast, first.confidence) == (0.7, 0.9)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "full_date,date,time,note\n2024-04-09,April 9,7:15 pm,Quit\n",
+        "id,price,ts,text\n45001,52000,1712661300,Quit\n",
+        "date,time,text\nTuesday,1712661300000,Quit\n",
+        "timestamp,time,text\n1712661300,19:15,Quit\n",
+        "date,time,text\n2024-04-09 00:00:00,19:15,Quit\n",
+        "date\ttext\n2024-04-09 19:15\tQuit\n".encode("utf-16"),
+    ],
+)
+def test_the_date_column_is_the_one_that_holds_dates(store, bring, content):
+    bring("table.csv", content)
+    assert dated(store) == [("2024-04-09 19:15", "Quit")]
 
 
 @pytest.mark.parametrize(
@@ -226,6 +279,20 @@ def test_a_fault_is_named_and_nothing_is_imported(store, bring, name, content, m
     assert kept(store) == []
 
 
+@pytest.mark.parametrize(
+    ("chosen", "written", "language"),
+    [(None, None, "zh"), (None, "ok", "zh"), (None, "Sold the old car", "en"), ("en", None, "en")],
+)
+def test_only_a_journal_with_no_language_takes_that_of_an_import(
+    store, bring, chosen, written, language
+):
+    store.journal().update_user(language=chosen)
+    if written:
+        entries.record(store.journal(), written, NOW)
+    bring("t.csv", "2024-03-05,决定不续租，搬去公司附近\n2024-03-06,把旧车卖掉了\n")
+    assert store.journal().language == language
+
+
 def test_twins_are_both_kept_and_a_longer_export_adds_only_what_is_new(store, bring):
     twins = "date,text\n2024-03-05,Said no\n2024-03-05,Said no\n"
     assert bring("t.csv", twins).entries == 2
@@ -252,7 +319,7 @@ def test_an_overlong_entry_is_kept_whole_in_parts(store, bring):
     assert "kept whole" in summary.remarks[0].en
 
 
-def test_what_is_too_large_is_refused_unread(store, bring, tmp_path, monkeypatch):
+def test_what_is_too_large_is_refused_unread(store, bring, tmp_path):
     with (tmp_path / "huge.json").open("wb") as sparse:
         sparse.truncate(501_000_000)
     with pytest.raises(JournalError, match=r"501 MB.*up to 500 MB"):
@@ -261,11 +328,21 @@ def test_what_is_too_large_is_refused_unread(store, bring, tmp_path, monkeypatch
     with zipfile.ZipFile(tmp_path / "small.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("Journal.json", " " * 3_000_000)
     with pytest.raises(JournalError, match=r"3 MB.*up to 2 MB"):
-        import_file(store, tmp_path / "small.zip", limit=2_000_000)
+        import_file(store, tmp_path / "small.zip", limits=replace(IN_CHAT, text_bytes=2_000_000))
 
-    monkeypatch.setattr(items, "MAX_ENTRIES", 3)
     with pytest.raises(JournalError, match="up to 3 entries"):
-        bring("plain.csv")
+        bring("plain.csv", limits=replace(IN_CHAT, entries=3))
+
+
+@pytest.mark.parametrize(
+    ("name", "piece"),
+    [("a.json", "[],"), ("a.json", '{"":'), ("a.csv", ";"), ("a.jsonl", "{}\n"), ("a.md", "\n")],
+)
+def test_what_would_parse_into_something_huge_is_refused_unparsed(bring, tmp_path, name, piece):
+    with zipfile.ZipFile(tmp_path / "small.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, "[" + piece * IN_CHAT.values)
+    with pytest.raises(JournalError, match="over 4,000,000 values"):
+        bring(tmp_path / "small.zip", limits=IN_CHAT)
 
 
 def test_the_journal_can_be_written_to_while_a_file_is_read(store):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import tracemalloc
 import zipfile
 from contextlib import closing
 from dataclasses import replace
@@ -12,7 +13,7 @@ import pytest
 from journal_bot.forget import files, rows
 from journal_bot.store import Store
 from journal_bot.store.models import User
-from journal_bot.transfer import exports, merge
+from journal_bot.transfer import exports, worker
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "imports"
 TABLE = "date,text\n2024-03-05,Took the cheaper mover\n2024-03-25,Left the flat\n"
@@ -67,6 +68,16 @@ def test_an_ordinary_document_passes_unremarked_and_a_faulty_journal_does_not(di
     assert "import" not in send(diary, "prices.csv", "item,price\nsofa,400\n").lower()
     assert "Line 4" in send(diary, "old.csv", TABLE + "someday,Retire\n")
     assert len(files_in(diary, "attachments")) == 2
+
+
+def test_a_chinese_chat_hears_of_a_fault_in_chinese(diary):
+    diary.journal.update_user(language="zh")
+    assert "第 4 行：'someday' 不是完整的日期" in send(diary, "old.csv", TABLE + "someday,Retire\n")
+
+
+def test_a_first_import_sets_the_language(diary):
+    send(diary, "old.csv", "2024-03-05,决定不续租，搬去公司附近\n")
+    assert "已导入 1 条记录" in diary.tap("Import")
 
 
 def test_export_sends_a_file_and_offers_other_forms(diary):
@@ -127,13 +138,14 @@ def test_what_is_forgotten_during_an_export_is_not_in_it(diary, received, monkey
 
 def test_erasing_the_journal_calls_off_an_import_under_way(diary, monkeypatch):
     send(diary, "old.csv", TABLE)
-    add = merge.add
+    run = worker.run
 
-    def erase_and_add(*arguments):
-        elsewhere(diary, lambda journal: rows.erase(journal, keep_unread_messages=False))
-        return add(*arguments)
+    def erase_and_run(*arguments):
+        with closing(Store(diary.settings)) as store, store.transaction():
+            rows.erase(store.journal(), keep_unread_messages=False)
+        return run(*arguments)
 
-    monkeypatch.setattr(merge, "add", erase_and_add)
+    monkeypatch.setattr(worker, "run", erase_and_run)
     assert diary.tap("Import") == ""
     assert texts(diary) == []
 
@@ -142,6 +154,27 @@ def test_in_the_terminal_the_file_stays_where_it_is_said_to_be(home):
     said = home.command("chat", input="Took the cheaper mover\n/export markdown\n").stdout
     [page] = (home.data_dir / "outgoing").iterdir()
     assert page.name in said and "Took the cheaper mover" in page.read_text("utf-8")
+
+
+def test_a_file_is_not_parsed_in_the_bots_own_memory(diary):
+    lists = "[" + "[]," * 1_000_000 + "[]]"  # 3 MB, and over 60 MB once parsed
+    tracemalloc.start()
+    try:
+        send(diary, "result.json", lists)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 40_000_000
+
+
+def test_on_telegram_a_small_zip_of_too_many_values_is_refused(bots, telegram, recorder):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("result.json", "[" + "[]," * 16_000_000 + "[]]")
+    telegram.files["lists"] = packed.getvalue()
+    bots.start()
+    recorder.send(document={"file_id": "lists", "file_name": "lists.zip"})
+    recorder.sees("over 4,000,000 values")
 
 
 def test_on_telegram_a_journal_goes_in_and_comes_out(bots, telegram, recorder):

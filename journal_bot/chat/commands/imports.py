@@ -5,18 +5,13 @@ from pathlib import PurePosixPath
 from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish, Work
-from journal_bot.errors import JournalError
 from journal_bot.journal import entries
-from journal_bot.store import Store
-from journal_bot.store.models import Attachment
+from journal_bot.store.models import ANY_ENTRY, Attachment
 from journal_bot.texts import transfer as texts
-from journal_bot.transfer import imports, merge
-from journal_bot.transfer.dates import AmbiguousDates
-from journal_bot.transfer.items import DateOrder, Options, UnknownFormat
-from journal_bot.transfer.source import MB
-from journal_bot.transfer.summary import Summary
+from journal_bot.transfer import imports, worker
+from journal_bot.transfer.items import DateOrder
+from journal_bot.transfer.worker import ImportResult
 
-_LARGEST_UNPACKED = 50 * MB  # everyone's bots share this process's memory
 LANE = "transfer"  # exports share it, so that one holds what an earlier import brings
 
 
@@ -47,23 +42,23 @@ def keep_file(chat: Chat, _: Attachment) -> None:
 async def preview(
     work: Work, file: int, order: DateOrder | None, offer: int | None = None
 ) -> Finish:
-    result = await _read(work, file, order, for_real=False)
+    result = await _read(work, file, order, dry_run=True)
 
     def finish(chat: Chat) -> None:
         if not (sent := chat.journal.attachments.get(file)):
             return
         chat.tapped, keep = offer, keep_file.button(chat, texts.KEEP_AS_FILE, sent)
-        if isinstance(result, AmbiguousDates):
+        if result.unclear_date:
             days = [
                 settle_dates.button(chat, texts.full_date(day), sent, order)
                 for order, day in result.readings.items()
             ]
-            chat.replace(texts.WHICH_DATE(value=result.value), buttons=[days, [keep]])
-        elif isinstance(result, Summary):
+            chat.replace(texts.WHICH_DATE(value=result.unclear_date), buttons=[days, [keep]])
+        elif result.summary:
             ways = [confirm.button(chat, texts.IMPORT, sent, order), keep]
-            chat.replace(*result.lines(done=False), buttons=[ways] if result.adds_anything else [])
-        elif result and not isinstance(result, UnknownFormat):
-            _explain(chat, result)
+            chat.replace(*result.summary, buttons=[ways] if result.adds_anything else [])
+        elif result.fault:
+            _explain(chat, result.fault)
 
     return finish
 
@@ -71,44 +66,32 @@ async def preview(
 @job("import", LANE)
 async def run_import(work: Work, file: int, order: DateOrder | None, offer: int | None) -> Finish:
     # It commits by itself. Should the process die before `finish`, the rerun adds nothing.
-    result = await _read(work, file, order, for_real=True)
+    result = await _read(work, file, order, dry_run=False)
 
     def finish(chat: Chat) -> None:
-        if isinstance(result, Summary):
+        if result.summary:
             _remove_placeholder(chat, file)
             chat.tapped = offer
-            chat.replace(*result.lines(done=True))
-        elif result:
-            _explain(chat, result)
+            chat.replace(*result.summary)
+        elif result.fault:
+            _explain(chat, result.fault)
 
     return finish
 
 
-async def _read(
-    work: Work, file_id: int, order: DateOrder | None, for_real: bool
-) -> Summary | JournalError | None:
-    job, file = work.job, work.journal.attachments.get(file_id)
+async def _read(work: Work, file_id: int, order: DateOrder | None, dry_run: bool) -> ImportResult:
+    file = work.journal.attachments.get(file_id)
     if not file or not file.path:
-        return None
-    path, options = work.data_dir / file.path, Options(date_order=order)
-
-    def read(store: Store) -> Summary:
-        journal = store.journal(job.user_id)
-        with imports.opened(journal, path, options, limit=_LARGEST_UNPACKED) as contents:
-            if not for_real:
-                return merge.preview(journal, contents)
-            # Erasing the journal, or forgetting the file, takes the job with it.
-            return merge.add(store, job.user_id, contents, lambda: bool(store.jobs.get(job.id)))
-
-    try:
-        async with work.typing():
-            return await work.aside(read)
-    except JournalError as error:
-        return error
+        return ImportResult()
+    work.journal.seen.add(ANY_ENTRY)
+    async with work.typing():
+        return await worker.run(
+            work.journal, work.data_dir / file.path, order, work.job.id, dry_run
+        )
 
 
-def _explain(chat: Chat, error: JournalError) -> None:
-    chat.say(texts.CANNOT_IMPORT(reason=str(error)), texts.THE_COMMAND_DOES_MORE)
+def _explain(chat: Chat, fault: str) -> None:
+    chat.say(texts.CANNOT_IMPORT(reason=fault), texts.THE_COMMAND_DOES_MORE)
 
 
 def _remove_placeholder(chat: Chat, attachment_id: int) -> None:

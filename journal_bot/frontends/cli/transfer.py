@@ -28,8 +28,8 @@ _FORMAT_BY_SUFFIX = {".zip": "zip", ".md": "markdown", ".csv": "csv", ".jsonl": 
 def import_file(file: Path, dry_run: bool, **given: Any) -> None:
     """Add the entries of a file, folder or zip archive.
 
-    Reads a journal-bot export, .jsonl cards, Telegram's result.json, jrnl, Day One, Markdown daily
-    notes, Fatebook's CSV, and a CSV of date and text, up to 500 MB of text and 500,000 entries.
+    Reads a journal-bot export, .jsonl cards, Telegram's result.json, jrnl, Day One, dated notes,
+    Fatebook's CSV, and a CSV of date and text, up to 500 MB of text and 500,000 entries.
     A file imports whole or not at all, and importing it again adds nothing.
     """
     from functools import partial
@@ -38,20 +38,15 @@ def import_file(file: Path, dry_run: bool, **given: Any) -> None:
 
     from journal_bot.store import OWNER
     from journal_bot.texts import render
-    from journal_bot.transfer import imports, merge
+    from journal_bot.transfer import imports
     from journal_bot.transfer.items import Options
 
     store = open_store()
     # In a log, a line now and then; on a terminal, a moving bar.
     pace = 0.1 if sys.stderr.isatty() else 5
     bar = partial(tqdm, desc="Reading", unit=" entries", delay=1, mininterval=pace)
-    journal = store.journal()
     try:
-        with imports.opened(journal, file, Options(**given), bar) as contents:
-            if dry_run:
-                summary = merge.preview(journal, contents)
-            else:
-                summary = merge.add(store, OWNER, contents)
+        summary = imports.run(store, OWNER, file, Options(**given), dry_run, bar)
     except JournalError as error:
         raise JournalError(f"{error} Nothing was imported.") from None
     journal = store.journal()  # the file may have brought a language

@@ -5,13 +5,21 @@ from typing import TextIO
 
 from pydantic import ConfigDict
 
-from journal_bot.errors import JournalError
 from journal_bot.store import Journal
 from journal_bot.store.models import MAX_ENTRY_LENGTH, CardFields
 from journal_bot.store.records import records
+from journal_bot.texts import Text
+from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Item, Options, Parsed, refuse_too_many, shaped
+from journal_bot.transfer.items import (
+    ImportFault,
+    Item,
+    Options,
+    Parsed,
+    refuse_too_many,
+    validated,
+)
 
 
 class _Line(CardFields):
@@ -24,9 +32,9 @@ class _Line(CardFields):
 
 def read(text: str, options: Options) -> Parsed:
     # Not `splitlines`, which also cuts at characters that JSON allows inside a string.
-    lines = [(f"Line {n}", line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     refuse_too_many(len(lines))
-    records = [(where, *_record(line, where)) for where, line in lines]
+    records = [(where := faults.LINE(n=n), *_record(line, where)) for n, line in lines]
     dates = Dates((line.written_at or "" for _, _, line in records), options.date_order)
     found = Parsed(texts.CARD_LINES)
     for where, entry, line in records:
@@ -44,14 +52,14 @@ def read(text: str, options: Options) -> Parsed:
     return found
 
 
-def _record(line: str, where: str) -> tuple[str, _Line]:
+def _record(line: str, where: Text) -> tuple[str, _Line]:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
-        raise JournalError(f"{where} is not JSON. Each line holds one whole card.") from None
-    card = shaped(_Line, record, where)
+        raise ImportFault(faults.NOT_A_CARD(where=where)) from None
+    card = validated(_Line, record, where)
     if not isinstance(entry := record.get("entry"), str):
-        raise JournalError(f'{where} has no "entry", the text that the card is about.')
+        raise ImportFault(faults.NO_ENTRY(where=where))
     return entry, card
 
 

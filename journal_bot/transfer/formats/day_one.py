@@ -7,15 +7,16 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Item, Options, Parsed, has_entries_with, shaped
+from journal_bot.transfer.items import Item, Options, Parsed, has_entries_with, validated
 
 _MOMENT = re.compile(r"!\[[^\[\]\n]*\]\(dayone-moment:[^()\s]*\)\n*")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
-class _Entry(BaseModel):
+class _DayOneEntry(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     created: str = Field(alias="creationDate")
@@ -31,11 +32,11 @@ def recognises(data: Any) -> bool:
 
 def read(journals: list[dict[str, Any]], options: Options) -> Parsed:
     listed = (raw for journal in journals for raw in journal["entries"])
-    entries = [shaped(_Entry, raw, f"Entry {n}") for n, raw in enumerate(listed, 1)]
+    entries = [validated(_DayOneEntry, raw, faults.ENTRY(n=n)) for n, raw in enumerate(listed, 1)]
     dates = Dates((entry.created for entry in entries), options.date_order)
     found, has_media = Parsed(texts.DAY_ONE), False
     for number, entry in enumerate(entries, 1):
-        at = dates.read(entry.created, f"Entry {number}")
+        at = dates.read(entry.created, faults.ENTRY(n=number))
         if entry.zone and at.tzinfo:
             with suppress(KeyError, ValueError, OSError):  # the moment is right in any zone
                 at = at.astimezone(ZoneInfo(entry.zone))

@@ -5,10 +5,11 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
 
-from journal_bot.errors import JournalError
+from journal_bot.texts import Text
+from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Item, Options, Parsed, choose, refuse_too_many
+from journal_bot.transfer.items import ImportFault, Item, Options, Parsed, choose, refuse_too_many
 from journal_bot.transfer.sheets import Sheet
 from journal_bot.words import clip
 
@@ -23,9 +24,10 @@ COLUMNS = {
     "due": ["Question resolve by"],
     "resolution": ["Resolution", "Question resolution"],
     "notes": ["Question notes"],
+    "comments": ["Question comments"],
     "tags": ["Question tags"],
 }
-TELLTALE = ("forecaster", "forecast_at")
+OWN_COLUMNS = ("forecaster", "forecast_at")
 
 _OUTCOMES = {"YES": "yes", "NO": "no", "AMBIGUOUS": "unclear", "": None}
 
@@ -35,13 +37,13 @@ _Row = dict[str, str]
 def read(sheet: Sheet, options: Options) -> Parsed:
     for name in ("title", "forecast"):
         if name not in sheet.columns:
-            raise JournalError(f"This Fatebook export lacks the column {COLUMNS[name][0]!r}.")
+            raise ImportFault(faults.NO_COLUMN(name=repr(COLUMNS[name][0])))
     refuse_too_many(sum(1 for _ in sheet.records()))
     rows = [(where, dict.fromkeys(COLUMNS, "") | row) for where, row in sheet.records()]
     written = (row[name] for _, row in rows for name in ("forecast_at", "asked_at", "due"))
     dates, found = Dates(written, options.date_order), Parsed(texts.FATEBOOK)
     user = _user([row for _, row in rows if row["forecast_at"]], options, found)
-    questions = defaultdict[str, list[tuple[datetime, str, _Row]]](list)
+    questions = defaultdict[str, list[tuple[datetime, Text, _Row]]](list)
     for where, row in rows:
         if not (row["title"] and row["forecast"] and row["forecast_at"]):
             found.skip("empty")
@@ -56,9 +58,7 @@ def read(sheet: Sheet, options: Options) -> Parsed:
         forecasts.sort(key=lambda forecast: forecast[0].replace(tzinfo=None))
         (at, where, first), (_, last_where, last) = forecasts[0], forecasts[-1]
         if (resolution := first["resolution"].upper()) not in _OUTCOMES:
-            raise JournalError(
-                f"{where}: the resolution {clip(resolution, 40)!r} is not YES, NO or AMBIGUOUS."
-            )
+            raise ImportFault(faults.BAD_RESOLUTION(where=where, value=repr(clip(resolution, 40))))
         known = {
             "decided_on": at.date(),
             "forecast": _probability(first["forecast"], where),
@@ -68,7 +68,8 @@ def read(sheet: Sheet, options: Options) -> Parsed:
         }
         question = " → ".join(filter(None, (first["title"], first["option"])))
         tags = first["tags"].replace(";", ",").split(",")
-        found.add(Item(f"{question}\n\n{first['notes']}", at, key, tags, known))
+        text = "\n\n".join(filter(None, (question, first["notes"], first["comments"])))
+        found.add(Item(text, at, key, tags, known))
         found.skip("update", len(forecasts) - 1)
     return found
 
@@ -85,15 +86,15 @@ def _user(rows: list[_Row], options: Options, found: Parsed) -> str:
     askers = {row["asker"] for row in rows}
     likely = askers if len(askers) == 1 and askers <= everywhere else everywhere
     if len(likely) != 1 or options.author:
-        return choose(names, options.author, "--author", "Several people made these forecasts.")
+        return choose(names, options.author, "--author", faults.SEVERAL_AUTHORS)
     found.remarks.append(texts.AUTHOR_TAKEN(name=(user := likely.pop())))
     return user
 
 
-def _probability(written: str, where: str) -> float:
+def _probability(written: str, where: Text) -> float:
     plain = unicodedata.normalize("NFKC", written)
     with suppress(ValueError):
         number = float(plain.removesuffix("%").replace(",", "."))
         if 0 <= (probability := number / 100 if plain.endswith("%") else number) <= 1:
             return round(probability, 6)
-    raise JournalError(f"{where}: the forecast {clip(written, 40)!r} is not a number from 0 to 1.")
+    raise ImportFault(faults.BAD_FORECAST(where=where, value=repr(clip(written, 40))))

@@ -14,13 +14,14 @@ from typing import Any, TextIO
 from zoneinfo import ZoneInfo
 
 from journal_bot.clock import WeeklyTime
-from journal_bot.errors import JournalError
 from journal_bot.store import Journal
 from journal_bot.store.models import Attachment, Card, Entry, Note, Reminder, Revision, Row, User
+from journal_bot.texts import Text
+from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.contents import Contents
 from journal_bot.transfer.dates import YEARS
-from journal_bot.transfer.items import Parsed, refuse_too_many, shaped
+from journal_bot.transfer.items import ImportFault, Parsed, refuse_too_many, validated
 from journal_bot.transfer.source import Source
 from journal_bot.words import clip
 
@@ -67,10 +68,8 @@ def recognises(data: Any) -> bool:
 
 def read(data: dict[str, Any]) -> Contents:
     if str(data.get("version")) not in map(str, range(1, VERSION + 1)):
-        raise JournalError(
-            f"This export is of format version {clip(repr(data.get('version')), 20)}, and this "
-            f"journal-bot reads up to {VERSION}. Upgrade to import it."
-        )
+        version = clip(repr(data.get("version")), 20)
+        raise ImportFault(faults.LATER_VERSION(version=version, ours=VERSION))
     contents = Contents(Parsed(texts.OUR_EXPORT), preferences=_preferences(data))
     unknown: set[str] = set()
     for table in TABLES:
@@ -101,60 +100,57 @@ def unpack_attachments(contents: Contents, source: Source, folder: Path) -> None
 
 
 def _preferences(data: dict[str, Any]) -> dict[str, Any]:
-    user = shaped(User, data.get("preferences", {}), "preferences")
+    user = validated(User, data.get("preferences", {}), "preferences")
+    _check(user, "preferences")
     try:
-        _check(user)
         if user.zone:
             ZoneInfo(user.zone)
         if user.review_at:
             WeeklyTime.parse(user.review_at)
     except (KeyError, ValueError, OSError):
-        raise JournalError("preferences: a time zone, time or date is not valid.") from None
+        raise ImportFault(faults.invalid("preferences", "zone/review_at", "is not valid")) from None
     return user.model_dump(exclude=_NOT_PREFERENCES, exclude_none=True)
 
 
 def _rows(data: dict[str, Any], table: str, unknown: set[str]) -> Iterator[Row]:
     listed, model, ids = data.pop(table, None), TABLES[table], set()
     if not isinstance(listed, list):
-        raise JournalError(f'The export has no list of "{table}".')
+        raise ImportFault(faults.invalid("JSON", table, "is missing, or is no list"))
     if model is Entry:
         refuse_too_many(len(listed))
     for position, raw in enumerate(listed):
         listed[position] = None  # or a large journal would be in memory twice
-        where = f"{table}, number {position + 1}"
-        row = shaped(model, raw, where)
-        try:
-            _check(row)
-        except ValueError as error:
-            raise JournalError(f"{where}: {error}.") from None
+        where = faults.ROW(table=table, n=position + 1)
+        row = validated(model, raw, where)
+        _check(row, where)
         if row.id <= 0 or row.id in ids:
-            raise JournalError(f"{where}: its id is missing, or is another's.")
+            raise ImportFault(faults.invalid(where, "id", "is missing, or is another's"))
         ids.add(row.id)
         unknown |= raw.keys() - model.model_fields.keys()
         yield row
 
 
-def _check(row: Row) -> None:
+def _check(row: Row, where: Text | str) -> None:
     """What the models leave to the code that fills them."""
     for name, value in vars(row).items():
         if isinstance(value, datetime) and not value.tzinfo:
-            raise ValueError(f"{name} has no offset, such as +08:00")
+            raise ImportFault(faults.invalid(where, name, "has no offset, such as +08:00"))
         if (
             (isinstance(value, date) and value.year not in YEARS)
             or (isinstance(value, int) and abs(value) >= 2**63)
             or (isinstance(value, float) and not math.isfinite(value))
             or (name in ("confidence", "forecast") and not 0 <= (value or 0) <= 1)
         ):
-            raise ValueError(f"{name} is out of range")
+            raise ImportFault(faults.invalid(where, name, "is out of range"))
     try:
         row.model_dump_json()
     except ValueError:
-        raise ValueError("its text holds half a character") from None
+        raise ImportFault(faults.invalid(where, "text", "holds half a character")) from None
     if isinstance(row, Revision):
         if row.of == "card":
-            shaped(Card, row.content, f"Revision {row.id}")
+            validated(Card, row.content, where)
         elif not isinstance(row.content.get("text"), str):
-            raise ValueError("content has no text")
+            raise ImportFault(faults.invalid(where, "content", "has no text"))
 
 
 def _check_references(contents: Contents) -> None:
@@ -162,4 +158,5 @@ def _check_references(contents: Contents) -> None:
     for table in TABLES:
         for row in getattr(contents, table):
             if (id := getattr(row, "entry_id", row.id)) not in entries:
-                raise JournalError(f"{table}: id {row.id} belongs to entry {id}, which is missing.")
+                detail = f"belongs to entry {id}, which is missing"
+                raise ImportFault(faults.invalid(table, f"id {row.id}", detail))

@@ -4,14 +4,14 @@ import csv
 import re
 from typing import TextIO
 
-from journal_bot.errors import JournalError
 from journal_bot.store import Journal
 from journal_bot.store.models import CARD_FIELDS
 from journal_bot.store.records import oldest_first
+from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates, is_date
-from journal_bot.transfer.items import Item, Options, Parsed, refuse_too_many
-from journal_bot.transfer.sheets import Sheet, openings
+from journal_bot.transfer.items import ImportFault, Item, Options, Parsed, listed, refuse_too_many
+from journal_bot.transfer.sheets import Sheet, first_rows, plain_name
 from journal_bot.words import clip
 
 _COLUMNS = {
@@ -24,20 +24,44 @@ _COLUMNS = {
         *("text", "entry", "content", "body", "decision", "note", "notes", "message"),
         *("description", "内容", "正文", "文字", "文本", "记录", "决定", "日记", "备注"),
     ),
-    "title": ("title", "标题"),
+    "title": ("title", "note title", "标题"),
     "tags": ("tags", "tag", "标签"),
 }
+_DATED_WITHIN_COLUMNS = 50
+# Without a heading that says so, a price or an id is no date. A recent Unix time is.
+_ANY_NUMBER = re.compile(r"(?!1\d{9}(?:\d{3}|\.\d+)?$)\d+(?:\.\d+)?")
+_MIDNIGHT = re.compile(r"[ T]0?0:00(?::00)?$")  # what a spreadsheet pads a day with
+_HAS_TIME = re.compile(r":|\d{9}")
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 _TAG_GAP = re.compile(r"[,;，；、|]|\s(?=#)")
 
 
 def find(text: str) -> Sheet | None:
-    return Sheet.find(text, _COLUMNS, ("date", "text")) or _two_columns(text)
+    if sheet := Sheet.find(text, _COLUMNS, ("date", "text")):
+        return _with_dates(sheet) or sheet
+    if sheet := _two_columns(text):
+        return sheet
+    sheet = Sheet.find(text, _COLUMNS, ("text",))
+    return sheet and _with_dates(sheet)
+
+
+def _with_dates(sheet: Sheet) -> Sheet | None:
+    """Its date column is the one so named if that holds dates, or else the first that does."""
+    named = [sheet.columns[name] for name in ("date", "time") if name in sheet.columns]
+    for at in (*named, *range(min(len(sheet.header), _DATED_WITHIN_COLUMNS))):
+        cells = sheet.first_cells(at)
+        dated = [cell for cell in cells if is_date(cell)]
+        if at not in named:
+            dated = [cell for cell in dated if not _ANY_NUMBER.fullmatch(cell)]
+        if at != sheet.columns["text"] and len(dated) > (0 if at in named else len(cells) / 2):
+            sheet.columns["date"] = at
+            return sheet
+    return None
 
 
 def _two_columns(text: str) -> Sheet | None:
     """A date and a text need no header, or can have any."""
-    for separator, top in openings(text):
+    for separator, top in first_rows(text):
         for line, cells in top:
             dated = [at for at, cell in enumerate(cells) if is_date(cell)]
             if len(cells) != 2 or len(dated) != 1:
@@ -57,17 +81,25 @@ def read(sheet: Sheet, options: Options) -> Parsed:
     refuse_too_many(sum(1 for _ in sheet.records()))
     dates = Dates((row["date"] for _, row in sheet.records()), options.date_order)
     found = Parsed(texts.TABLE)
+    times = sheet.first_cells(sheet.columns["time"]) if "time" in sheet.columns else []
+    times_are_dates = any(map(is_date, times))
     for where, row in sheet.records():
         text = "\n".join(_unguarded(row[name]) for name in ("title", "text") if row.get(name))
         if not text:
             found.skip("empty")
         elif not row["date"]:
-            raise JournalError(f"{where} has a text but no date. Give it one, or remove the row.")
+            raise ImportFault(faults.NO_DATE(where=where))
         else:
-            at = dates.read(f"{row['date']} {row.get('time', '')}", where)
+            day, time = _MIDNIGHT.sub("", row["date"]), row.get("time", "")
+            if times_are_dates and time:
+                day = time
+            at = dates.read(day if _HAS_TIME.search(day) else f"{day} {time}", where)
             found.add(Item(text, at, tags=_TAG_GAP.split(_unguarded(row.get("tags", "")))))
+    heading = sheet.header[sheet.columns["date"]].strip()
+    if heading and plain_name(heading) not in map(plain_name, _COLUMNS["date"]):
+        found.remarks.append(texts.DATED_BY(name=clip(heading, 100)))
     if others := sheet.left_out():
-        found.remarks.append(texts.COLUMNS_LEFT_OUT(names=clip(", ".join(others), 300)))
+        found.remarks.append(texts.COLUMNS_LEFT_OUT(names=listed(others)))
     return found
 
 

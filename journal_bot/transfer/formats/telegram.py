@@ -6,19 +6,20 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from journal_bot.errors import JournalError
+from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Item, Options, Parsed, choose, shaped
-from journal_bot.words import storable
+from journal_bot.transfer.items import ImportFault, Item, Options, Parsed, choose, validated
+from journal_bot.words import clip, storable
 
 _SAVED = "saved_messages"
-_ONE_VOICE = (_SAVED, "private_channel", "public_channel")
+_ONE_AUTHOR = (_SAVED, "private_channel", "public_channel")
+_OF_TWO = ("personal_chat", "bot_chat")
 _COMMAND = re.compile(r"/[a-z_]+(?:@\w+)?(?:\s|\Z)")
 _MEDIA = ("photo", "file", "media_type", "poll", "location_information", "contact_information")
 
 
-class _Chat(BaseModel):
+class _ExportedChat(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: str = ""
@@ -32,10 +33,10 @@ class _Chat(BaseModel):
 
 
 class _Chats(BaseModel):
-    chats: list[_Chat] = Field(alias="list")
+    chats: list[_ExportedChat] = Field(alias="list")
 
 
-class _Message(BaseModel):
+class _ExportedMessage(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: str = ""
@@ -55,20 +56,20 @@ def recognises(data: Any) -> bool:
 def read(data: dict[str, Any], options: Options) -> Parsed:
     found = Parsed(texts.TELEGRAM)
     chat = _chosen_chat(data, options, found)
-    mine = _own_senders(chat, options)
+    mine = _own_senders(chat, options, found)
     dates = Dates((str(raw.get("date")) for raw in chat.messages), options.date_order)
     for number, raw in enumerate(chat.messages, 1):
-        where = f"Message {number}"
+        where = faults.MESSAGE(n=number)
         try:
             text = _plain(raw.get("text")) or _plain(raw.get("rich_message"))
         except RecursionError:
-            raise JournalError(f"{where} is nested too deeply to be text.") from None
+            raise ImportFault(faults.invalid(where, "text", "is nested too deeply")) from None
         if raw.get("type") == "service" or (chat.type == "bot_chat" and _COMMAND.match(text)):
             found.skip("service")
         elif _sender(raw) not in mine:
             found.skip("others")
         else:
-            message = shaped(_Message, raw, where)
+            message = validated(_ExportedMessage, raw, where)
             at = dates.read(message.date_unixtime or message.date or "", where)
             item = Item(text, at, message.id and f"telegram {message.id} {at.isoformat()}")
             if "forwarded_from" in raw:
@@ -79,32 +80,37 @@ def read(data: dict[str, Any], options: Options) -> Parsed:
     return found
 
 
-def _chosen_chat(data: dict[str, Any], options: Options, found: Parsed) -> _Chat:
+def _chosen_chat(data: dict[str, Any], options: Options, found: Parsed) -> _ExportedChat:
     if "messages" in data:
-        return shaped(_Chat, data, "The chat")
-    chats = shaped(_Chats, data["chats"], "chats").chats
+        return validated(_ExportedChat, data, "JSON")
+    chats = validated(_Chats, data["chats"], "chats").chats
     uses = Counter(chat.label for chat in chats)
     named = {f"{c.label} {c.id}" if uses[c.label] > 1 else c.label: c for c in chats}
     wanted = options.chat or ("Saved Messages" if "Saved Messages" in named else None)
-    chat = named[choose(named, wanted, "--chat", "This account has no Saved Messages.")]
+    chat = named[choose(named, wanted, "--chat", faults.NO_SAVED_MESSAGES)]
     found.skip("chats", sum(len(other.messages) for other in chats if other is not chat))
     return chat
 
 
-def _own_senders(chat: _Chat, options: Options) -> set[str]:
+def _own_senders(chat: _ExportedChat, options: Options, found: Parsed) -> set[str]:
     names = {
         _sender(raw): str(raw.get("from") or _sender(raw))
         for raw in chat.messages
         if raw.get("type") != "service"
     }
     if not options.author:
-        if chat.type in _ONE_VOICE or len(names) <= 1:
-            return set(names)
-        # A chat of two has the id of the other one.
-        if len(rest := names.keys() - {chat.id, f"user{chat.id}"}) == 1:
+        # A chat of two has the id and the name of the other one.
+        other = (
+            {chat.id, f"user{chat.id}", chat.name} - {""} if chat.type not in _ONE_AUTHOR else set()
+        )
+        rest = names.keys() - other
+        if chat.type == _SAVED or (chat.type in _OF_TWO and len(rest) <= 1):
             return rest
-    why = "Several people wrote in this chat."
-    author = choose(set(names.values()), options.author, "--author", why)
+        if chat.type in _ONE_AUTHOR or len(rest) <= 1:
+            if taken := clip(", ".join(sorted({names[sender] for sender in rest})), 100):
+                found.remarks.append(texts.AUTHOR_TAKEN(name=taken))
+            return rest
+    author = choose(set(names.values()), options.author, "--author", faults.SEVERAL_AUTHORS)
     return {sender for sender, name in names.items() if name == author}
 
 
