@@ -42,14 +42,9 @@ def checked(text: str) -> str:
 def compose(text: str, written_at: datetime, reading: Reading | None = None, **more: Any) -> Entry:
     """Not yet stored. With no reading, its explicit forms stand until it has one."""
     reading = reading or grammar.explicit(text, written_at.date())
-    unread_since = None if reading.learned else written_at
-    more = {"kind": reading.kind, "unread_since": unread_since} | more
-    entry = Entry(
-        text=text,
-        written_at=written_at,
-        reading=reading,
-        **{"decided_on": written_at.date()} | more,
-    )
+    given: dict[str, Any] = {"kind": reading.kind, "decided_on": written_at.date(), **more}
+    entry = Entry(text=text, written_at=written_at, reading=reading, **given)
+    entry.unread_since = None if reading.learned else written_at
     for name, value in {
         "status": _STATUS.get(entry.kind, "open"),
         **_values(entry, reading),

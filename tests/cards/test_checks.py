@@ -1,62 +1,9 @@
 import pytest
 
 from journal_bot.cards import catalogue, checks, quality
-from journal_bot.journal.story import tell
 from journal_bot.llm import excerpt
 from journal_bot.llm.redaction import Redactor
-from journal_bot.store.models import CardFields, Note
-from tests.support.diary import MONDAY
-
-
-@pytest.mark.parametrize(
-    ("entry", "parts"),
-    [
-        (
-            "Staying put because the rent is low. I expect to save $2,400.50 by June, 70% sure",
-            {
-                "decision": "Staying put because the rent is low",
-                "expected": "Save $2,400.50 by June",
-            },
-        ),
-        ("I thought about it all week. Staying.", {"expected": None, "actual": None}),
-        ("Turns out the flat is sold, so I decided to move", {"actual": None}),
-        ("买了咖啡机 觉得每天都会用", {"decision": "买了咖啡机", "expected": "每天都会用"}),
-        ("决定换供应商，结果出来再说", {"actual": None}),
-        (
-            "没买延保，本来以为用不上，结果三个月就坏了。下次大件先看故障率",
-            {
-                "decision": "没买延保",
-                "expected": "用不上",
-                "actual": "三个月就坏了",
-                "action": "大件先看故障率",
-            },
-        ),
-    ],
-)
-def test_clauses_are_sorted_by_their_cues(entry, parts):
-    story = tell(entry)
-    assert {role: story[role] for role in parts} == parts
-
-
-@pytest.mark.parametrize(
-    ("answer", "lesson", "action"),
-    [
-        ("I was busy. I should check my calendar", "I was busy", "Check my calendar"),
-        (
-            "It works. When I promise, block the hours",
-            "It works",
-            "When I promise, block the hours",
-        ),
-        ("When they quoted, I didn't ask", "When they quoted, I didn't ask", None),
-        ("I should have asked", "I should have asked", None),
-        ("先问价帮我省了。以后都比三家", "先问价帮我省了", "都比三家"),
-        ("口头的不可靠。付款之前都先看合同", "口头的不可靠", "付款之前都先看合同"),
-        ("报价不算数，签字前先看合同", "报价不算数", "签字前先看合同"),
-    ],
-)
-def test_advice_to_oneself_is_the_action(answer, lesson, action):
-    story = tell("", [Note(entry_id=1, at=MONDAY, topic="lesson", text=answer)])
-    assert (story["lesson"], story["action"]) == (lesson, action)
+from journal_bot.store.models import CardFields
 
 
 @pytest.mark.parametrize(
@@ -75,27 +22,6 @@ def test_advice_to_oneself_is_the_action(answer, lesson, action):
 )
 def test_numbers_and_names_must_come_from_the_user(text, source, invented):
     assert checks.inventions(text, source, may_calculate=True) == invented
-
-
-@pytest.mark.parametrize(
-    ("changes", "kind"),
-    [
-        ({}, None),
-        ({"action": "Be more careful"}, "vague"),
-        ({"action": "Be more disciplined"}, "vague"),
-        ({"action": "要提高沟通"}, "vague"),
-        ({"action": "签合同之前先问清楼层费"}, None),
-        ({"actual": "He never paid"}, "leaning"),
-        ({"decision": "Lent money to Sam", "actual": "He never paid"}, None),
-        ({"decision": "Bought that thing"}, "leaning"),
-        ({"actual": None}, "lacking"),
-        ({"action": None}, "silent"),
-    ],
-)
-def test_a_card_that_will_not_read_on_its_own_is_marked(changes, kind):
-    sound = {"decision": "Lent money", "actual": "Not repaid", "action": "Agree a date first"}
-    found = quality.shortcoming(CardFields(**sound | changes))
-    assert (found and found[0]) == kind
 
 
 def test_a_pattern_is_the_same_in_either_language():

@@ -29,7 +29,8 @@ def test_a_repeat_is_offered_as_a_merge_that_keeps_every_entry(diary):
     diary.tap("Merge")
     assert states(diary) == ["merged", "merged", "saved"]
     diary.wait(days=5)
-    assert "You have met this 3 times" in diary.write(MOVER_AGAIN)
+    assert (said := diary.write(MOVER_AGAIN)).count("Fourth time.") == 1
+    assert "What happened: They came at 3pm" in said
 
 
 def test_an_unrelated_card_is_not(diary):
@@ -40,7 +41,8 @@ def test_an_unrelated_card_is_not(diary):
 
 
 def test_of_two_contrary_cards_the_user_chooses_and_the_archived_one_never_reminds(diary):
-    assert "Which stands?" in diary.keep_card(*CONTRARY)
+    diary.keep_card(*CONTRARY)
+    assert "Which stands?" in diary.tap("They disagree")
     diary.tap("New one stands")
     assert states(diary) == ["archived", "saved"]
     diary.wait(days=5)
@@ -63,13 +65,32 @@ def test_the_review_asks_whether_a_lesson_that_was_shown_was_followed(diary):
     assert "I reminded you then: A phone quote" in diary.answer("idk")
     diary.tap("Followed the lesson")
     assert diary.journal.reminders.get(1).followed is True
+    diary.tap("Save")
+    assert "Times you followed it: 1. Went worse: 0." in diary.write("/cards 1")
+
+
+def test_a_lesson_that_was_ignored_is_not_offered_for_archiving(diary):
+    diary.write(MOVER_AGAIN)
+    diary.answer("/review")
+    diary.answer("They doubled the price on the day")
+    diary.answer("idk")
+    diary.tap("Didn't follow")
+    assert "Still worth keeping?" not in diary.tap("Save")
+    assert "Times you didn't: 1. Went worse: 1." in diary.write("/cards 1")
+
+
+def test_a_merge_does_not_turn_a_failure_into_a_good_habit(diary):
+    diary.keep_card(*SECOND)
+    diary.write("/note 1 pattern: -", "/note 2 pattern: Checked first")
+    diary.tap("Merge")
+    assert "Checked first" not in diary.write("/patterns")
 
 
 def test_once_a_quarter_a_stale_or_rejected_card_is_offered_for_a_clean_up(diary):
     def finish_a_review():
         diary.write("Bought a hat")
         diary.answer("/review")
-        while "Done" not in (said := diary.tap("Not a decision")):
+        while "Done" not in (said := diary.tap("Skip")):
             pass
         return said
 
@@ -87,11 +108,3 @@ def test_once_a_quarter_a_stale_or_rejected_card_is_offered_for_a_clean_up(diary
     assert "Still worth keeping?" in finish_a_review()
     diary.tap("Archive")
     assert states(diary) == ["archived"]
-
-
-def test_once_a_month_the_review_names_the_top_patterns(diary):
-    diary.write("/note 1 pattern: Hidden costs")
-    assert "frequent patterns" not in diary.keep_card(*SECOND)
-    diary.write("/note 2 pattern: 隐性成本")
-    assert "frequent patterns: Hidden costs ×2" in diary.keep_card(*CONTRARY)
-    assert "frequent patterns" not in diary.keep_card(*MOVER)

@@ -9,7 +9,7 @@ def texts(diary):
 
 
 def test_the_acknowledgement_echoes_only_what_was_understood(diary):
-    assert diary.write("I may quit") == "Noted"
+    assert diary.write("I may as well quit, so I am") == "Noted"
     assert (
         diary.write("Yesterday I pushed the launch back, 70% sure. Check in 2 weeks #work")
         == "Noted · decided Sun 3 Jan · 70% · I'll ask on Mon 18 Jan · #work"
@@ -34,7 +34,7 @@ def test_undo_removes_the_entry_but_not_one_that_has_grown(diary):
 def test_a_reply_corrects_what_was_understood(diary):
     diary.write("Pushing the launch back, 70% sure. Check in 2 weeks")
     assert diary.write("80%", reply_to=diary.last_id).startswith("Corrected · 80%")
-    diary.tap("Correct")
+    diary.tap("Change")
     assert diary.tap("No date") == "Corrected · 80%"
     entry = diary.journal.entries.get(1)
     assert (entry.confidence, entry.forecast, entry.due_on) == (0.8, 0.8, None)
@@ -63,8 +63,8 @@ def test_one_decision_in_three_messages_can_be_joined(diary):
     ]
     assert diary.journal.entries.get(1).due_on == date(2027, 1, 25)
     diary.wait(minutes=10)
-    diary.write("Something else")
-    assert diary.labels == ["Undo"]
+    diary.write("Selling the car")
+    assert diary.labels == ["Undo", "Change"]
 
 
 def test_a_question_is_answered_and_kept_out_of_the_review(diary):
@@ -73,17 +73,15 @@ def test_a_question_is_answered_and_kept_out_of_the_review(diary):
     assert "A phone quote isn't a price" in diary.write("我之前搬家学到了什么")
     assert "Nothing in your journal" in diary.write("what did I learn about surgery?")
     assert "Nothing to review" in diary.answer("/review")
-    assert diary.write("Should I take the offer?") == "Noted"
-    diary.tap("Just asking")
-    assert "Nothing to review" in diary.answer("/review")
     diary.tap("It's a decision")
-    assert "Should I take the offer?" in diary.answer("/review")
+    assert "what did I learn about surgery?" in diary.answer("/review")
 
 
-def test_the_language_follows_what_is_mostly_written_and_can_be_set(diary):
+def test_a_reply_is_in_the_language_of_the_message_unless_one_is_set(diary):
     assert diary.write("决定先不换工作，再观察一阵") == "记下了"
-    assert diary.write("ok") == "记下了"
-    assert diary.write("Signed the gym contract") == "记下了"
+    assert diary.write("ok") == "记成便条了"
+    assert diary.write("Signed the gym contract") == "Noted"
+    assert diary.write("决定报个游泳班") == "记下了"
     diary.write("/language english")
     assert diary.write("决定每天早起跑步") == "Noted"
 

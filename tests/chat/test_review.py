@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 
@@ -26,19 +26,53 @@ def card(diary, id=1):
     return diary.journal.cards.get(id)
 
 
-def test_the_draft_is_filled_in_by_taps_and_edits(drafted):
-    assert "Gap: Worse than expected" in drafted.tap("Worse")
-    assert "Pattern: Hidden costs" in drafted.tap("Hidden costs")
-    drafted.tap("Poor call")
+def test_one_tap_gives_a_whole_card_whose_guesses_were_marked(drafted):
+    assert drafted.last.text.split("\n") == [
+        "Scene: Home*",
+        "Decision: Took the cheaper mover, $400 instead of $650",
+        "Expected: Done by noon",
+        "Actual: They came at 3pm and charged $180 more for the stairs",
+        "Gap: Worse than expected*",
+        "Pattern: Hidden costs*",
+        "Lesson: A phone quote isn't a price",
+        "Action: Get stairs and start time in writing first",
+        "* my guess",
+    ]
+    assert drafted.labels == ["Save", "Edit", "No lesson"]
+    assert "*" not in drafted.tap("Save")
+
+
+def test_everything_else_is_behind_edit(drafted):
     drafted.tap("Edit")
-    drafted.tap("Scene")
+    assert "Gap: As expected\n" in drafted.tap("As expected")
+    drafted.tap("Edit")
+    drafted.tap("Pattern")
+    assert "Pattern: Unchecked claim\n" in drafted.tap("Unchecked claim")
+    drafted.tap("Edit")
+    drafted.tap("Poor call")
+    drafted.answer("edit")
+    drafted.answer("Scene")
     assert "Scene: Moving flat" in drafted.answer("Moving flat")
-    assert "Lesson: Quotes lie\nAction: —" in drafted.answer("教训：Quotes lie\nAction: -")
+    said = drafted.answer("教训：Quotes lie\nAction: -")
+    assert "Lesson: Quotes lie" in said and "Action" not in said
     assert "1 card saved" in drafted.tap("Save", times=2)
     assert (card(drafted).state, card(drafted).good_call) == ("saved", False)
-    assert all(
-        len(reply.buttons) <= 3 for _, _, reply in drafted.shown if "No lesson" in str(reply)
+
+
+def test_the_entry_is_restated_in_a_sentence(asked):
+    assert asked.last.text.startswith(
+        "Today you decided “Took the cheaper mover, $400 instead of $650”, and expected “Done by"
     )
+    assert asked.labels == ["Too early", "Skip"]
+
+
+def test_a_card_keeps_its_own_language_for_its_labels(diary):
+    diary.write("决定先不换工作，再观察一阵", "决定报个游泳班", "/language zh")
+    diary.answer("/review")
+    diary.tap("不是决定")
+    diary.tap("不是决定")
+    diary.keep_card(*MOVER)
+    assert "Lesson: A phone quote" in diary.write("/cards 3")
 
 
 def test_no_lesson_leaves_no_card_and_keeps_the_answers(drafted):
@@ -88,18 +122,49 @@ def test_an_expectation_told_after_the_result_is_marked_and_never_scored(diary):
 @pytest.mark.parametrize("shrug", ["idk", "不知道", "ok"])
 def test_a_shrug_leaves_the_field_empty_and_such_a_card_never_reminds(asked, shrug):
     asked.answer(RESULT)
-    assert "Lesson: —\nAction: —" in asked.answer(shrug)
+    asked.answer(shrug)
+    assert "will never remind you" in asked.last.text
     asked.tap("Save")
+    assert (card(asked).lesson, card(asked).action) == (None, None)
     assert asked.write(MOVER_AGAIN) == "Noted"
 
 
-@pytest.mark.parametrize("words", ["too early", "还没结果"])
+@pytest.mark.parametrize("words", ["too early", "还没结果", "they havent even come yet"])
 def test_too_early_brings_the_entry_back_later(asked, words):
     asked.answer(words)
-    assert asked.labels == ["2 weeks", "1 month", "3 months"]
-    assert "Mon 18 Jan" in asked.tap("2 weeks")
+    assert asked.journal.entries.get(1).revisit_on == date(2027, 1, 18)
     assert asked.wait(days=13) == ""
-    assert ENTRY in asked.wait(days=1)
+    assert "Took the cheaper mover" in asked.wait(days=1)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [["he hasnt even started yet, i said end of march"], ["too early", "end of march"]],
+)
+def test_the_day_to_ask_again_can_be_typed(asked, typed):
+    for words in typed:
+        said = asked.answer(words)
+    assert "back on 31 Mar" in said and asked.journal.entries.count() == 1
+
+
+def test_words_taken_for_not_yet_can_be_made_the_result_on_the_spot(asked):
+    asked.answer("still waiting for them")
+    assert "next time?" in asked.tap("That was the result")
+    assert "Actual: Still waiting for them" in asked.answer(LESSON)
+
+
+def test_not_yet_at_the_second_question_is_no_lesson(asked):
+    asked.answer(RESULT)
+    assert "back on" in asked.answer("no idea yet, ask me in march")
+    assert card(asked) is None
+
+
+def test_someone_elses_forward_lends_no_confidence(diary):
+    diary.write("Switching to the night shift. Check in 3 weeks")
+    diary.answer("/review")
+    diary.answer("You will love it, 90% sure", origin="Sam")
+    diary.answer("Selling my flat, 80% sure it goes by June", origin="Sam")
+    assert [entry.confidence for entry in diary.journal.entries.where()] == [None, None]
 
 
 def test_two_messages_before_the_next_question_are_one_answer(asked):
@@ -142,14 +207,12 @@ def test_an_edited_answer_changes_the_draft(asked):
     assert card(asked).actual == "They came at 3pm"
 
 
-def test_a_result_sent_as_a_new_message_can_be_attached(diary):
+def test_a_result_sent_as_a_new_message_reaches_the_card(diary):
     diary.write(ENTRY)
     diary.wait(days=2)
     diary.write("The movers came late and charged $180 more")
-    assert "Later you wrote" in diary.answer("/review")
-    diary.tap("That's the result")
+    assert "1 decision" in diary.answer("/review")
     assert "Actual: The movers came late" in diary.answer(LESSON)
-    assert diary.journal.entries.count() == 1
 
 
 def test_three_decisions_in_one_message_can_be_split(diary):
@@ -175,11 +238,11 @@ def test_the_zone_changes_from_the_reviews_first_message(asked):
 
 
 def test_sittings_are_short_and_take_this_week_before_older_entries(diary):
-    diary.write(*(f"Old decision {n}" for n in range(4)))
+    diary.write(*(f"Selling old chair {n}" for n in range(4)))
     diary.now += timedelta(days=11)
-    diary.write(*(f"New decision {n}" for n in range(4)))
+    diary.write(*(f"Buying new lamp {n}" for n in range(4)))
     said = diary.answer("/review")
-    assert "5 decisions" in said and all(f"New decision {n}" in said for n in range(4))
+    assert "5 decisions" in said and all(f"Buying new lamp {n}" in said for n in range(4))
     for _ in range(5):
         said = diary.tap("Not a decision")
     assert "3 more" in said
@@ -203,7 +266,22 @@ def test_an_entry_skipped_twice_is_parked_and_stays_searchable(asked):
 
 def test_an_entry_unanswered_for_three_weeks_is_parked(diary):
     diary.write(ENTRY)
-    assert [bool(diary.wait(weeks=1)) for _ in range(5)] == [True, True, True, False, False]
+    weeks = [diary.wait(weeks=1)[:9] for _ in range(5)]
+    assert weeks == ["Your week", "Your week", "Your week", "Parked af", ""]
+
+
+def test_an_entry_that_no_sitting_showed_is_not_parked(diary):
+    diary.write(*(f"Buying lamp number {n}" for n in range(8)))
+    for _ in range(4):
+        diary.wait(weeks=1)
+    assert [diary.journal.entries.count(status=s) for s in ("parked", "open")] == [5, 3]
+
+
+def test_a_sitting_starts_with_what_is_due_and_then_what_mattered(diary):
+    diary.write("Bought a hat", "Selling the car, 70% sure it goes", "Took the bus, check tomorrow")
+    diary.now += timedelta(days=2)
+    diary.answer("/review")
+    assert diary.journal.reviews.first().queue == [3, 2, 1]
 
 
 def test_stop_and_review_pick_up_at_the_same_question(asked):

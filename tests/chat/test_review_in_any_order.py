@@ -19,6 +19,11 @@ WORDS = st.sampled_from(
         "1. Taking job {}\n2. Selling the boat\n3. Quitting choir",
         "It failed {}. Next time, ask first",
         "lesson: ask {}",
+        "need milk and {}",
+        "cant decide whether to move to {}",
+        "the bus {} broke down",
+        "{}",
+        "not yet {}",
     ]
 )
 # These take words away because the user asks them to.
@@ -53,13 +58,19 @@ class AnyOrder(RuleBasedStateMachine):
     def answer(self, words):
         self.diary.answer(*map(self.marked, words))
 
+    @rule()
+    def ask_for_the_city(self):
+        self.diary.write("/zone")
+
     @rule(words=WORDS, back=st.integers(0, 6))
     def reply(self, words, back):
         _, id, reply = self.diary.shown[-1 - back % len(self.diary.shown)]
         say = self.diary.write if reply.bot == "recorder" else self.diary.answer
         say(self.marked(words), reply_to=id)
 
-    @rule(words=st.sampled_from(["/review", "/stop", "/start", "idk", "too early", "save"]))
+    @rule(
+        words=st.sampled_from(["/review", "/stop", "/start", "idk", "too early", "save", "/zone"])
+    )
     def steer(self, words):
         self.diary.answer(words)
 
@@ -84,6 +95,7 @@ class AnyOrder(RuleBasedStateMachine):
 
     @invariant()
     def every_word_is_kept(self):
+        """No prompt that is pending swallows a message."""
         journal = self.diary.journal
         tables = (journal.entries, journal.notes, journal.cards, journal.revisions)
         stored = "".join(str(table.where()) for table in tables)

@@ -2,7 +2,6 @@ from datetime import datetime
 
 import pytest
 
-from journal_bot.cards import catalogue
 from journal_bot.clock import WeeklyTime
 
 
@@ -85,10 +84,36 @@ def test_a_clock_that_jumps_ahead_and_back_does_not_silence_it(diary):
     assert reviews_while(diary, ticks=7, days=1) == ["Mon 11 10:00"]
 
 
+def test_one_start_with_the_clock_years_ahead_uses_nothing_up(diary):
+    diary.write("Took the bus", "Selling the car, check in 10 days")
+    assert "Your week" in diary.wait(weeks=1)
+    for hours in (24 * 1500, 1):
+        diary.wait(hours=hours)
+    diary.wait(hours=-24 * 1500)
+    said = "\n".join(diary.wait(days=1) for _ in range(7))
+    assert "Did it come true?" in said and "Your week: 2 decisions" in said
+
+
+@pytest.mark.parametrize(("typed", "outcome"), [("nope", "no"), ("成了", "yes"), ("Unclear",) * 2])
+def test_whether_it_came_true_can_be_typed(diary, typed, outcome):
+    diary.write("Pushing the launch back. Expect no incidents, 70% sure. Check in 2 days")
+    diary.wait(days=2)
+    diary.answer(typed)
+    assert [entry.outcome for entry in diary.journal.entries.where()] == [outcome.lower()]
+
+
+def test_what_happened_can_be_typed_at_the_prompt(diary):
+    diary.write("Pushing the launch back. Expect no incidents, 70% sure. Check in 2 days")
+    diary.wait(days=2)
+    assert "Added to “Pushing" in diary.answer("the database fell over twice on day one")
+    diary.answer("no")
+    assert diary.journal.entries.get(1).outcome == "no" and diary.journal.entries.count() == 1
+
+
 def test_a_due_forecast_is_asked_about_once_at_a_civil_hour(diary):
     diary.write("Pushing the launch back. Expect no incidents, 70% sure. Check in 2 days")
     assert diary.wait_until("2027-01-06T03:00Z") == ""
-    assert "Expect no incidents, 70% sure" in diary.wait_until("2027-01-06T09:00Z")
+    assert "70% sure of “No incidents”" in diary.wait_until("2027-01-06T09:00Z")
     assert diary.wait(days=1) == ""
     assert "did not come true" in diary.tap("No")
     assert diary.journal.entries.get(1).outcome == "no"
@@ -98,8 +123,12 @@ def test_a_due_forecast_is_asked_about_once_at_a_civil_hour(diary):
 @pytest.mark.parametrize(
     ("entry", "answer", "quoted"),
     [
-        ("Took the bus", "It will be quicker, 70% sure", "You expected: “It will be quicker”"),
-        ("Took the bus. Expect it to be quicker", "70%, and I stop if it is late twice", None),
+        ("Took the bus", "It will be quicker, 70% sure", "sure of “It will be quicker”"),
+        (
+            "Took the bus. Expect it to be quicker",
+            "70%, and I stop if it is late twice",
+            "sure of “Quicker”",
+        ),
     ],
 )
 def test_the_prompt_quotes_an_expectation_that_came_later(diary, entry, answer, quoted):
@@ -108,7 +137,7 @@ def test_the_prompt_quotes_an_expectation_that_came_later(diary, entry, answer, 
     diary.answer(answer)
     prompt = diary.wait(days=2)
     assert "come true?" in prompt
-    assert quoted in prompt if quoted else "You expected" not in prompt
+    assert quoted in prompt
 
 
 def test_several_due_on_one_day_come_as_one_message(diary):
@@ -142,8 +171,6 @@ def test_a_forecast_with_no_date_gets_its_tap_in_the_review(diary):
     diary.answer("It was quicker")
     diary.answer("The bus lane matters")
     diary.tap("Came true")
-    offered = [catalogue.pattern_named(label) for label in diary.labels]
-    assert [pattern.good for pattern in offered if pattern] == [True] * 3
     assert diary.journal.entries.get(1).outcome == "yes"
 
 

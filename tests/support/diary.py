@@ -88,6 +88,12 @@ class Diary:
     def wait_until(self, iso):
         return self.wait(seconds=(datetime.fromisoformat(iso) - self.now).total_seconds())
 
+    def catch_up(self):
+        self._runner.run(self.engine.recall.catch_up(print))
+
+    def recall(self, query):
+        return self._runner.run(self.engine.recall.as_json(self.journal, query))
+
     def keep_card(self, entry, result, lesson):
         """One entry through a guided review. Returns what follows Save."""
         self.write(entry)
