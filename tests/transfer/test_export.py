@@ -43,10 +43,12 @@ def store(new_store):
         journal.update_user(telegram_id=777001, zone="Asia/Shanghai", review_at="fri 18:00")
         old = entries.record(journal, "Took the cheaper mover, 70% sure #home", NOW)
         new = entries.record(journal, "Took the cheaper painter", NOW)
-        result = entries.record(journal, "It took a week", NOW, result_of=new.id)
+        result = entries.record(journal, "It took a week", NOW)
+        journal.entries.update(result, result_of=new.id)
         entries.revise(journal, result, FORMULA, NOW)
         journal.entries.update(old, outcome="no")
-        entries.add_note(journal, new, "Two coats", NOW, question="And?", draws_on=[old.id])
+        note = entries.add_note(journal, new, "Two coats", NOW)
+        journal.notes.update(note, question="And?", draws_on=[old.id])
         for entry, lesson in ((old, "A quote isn't a price"), (new, "Get it in writing")):
             changes.save(journal, entry, journal.cards.add(Card(id=entry.id, lesson=lesson)))
         journal.reminders.add(
@@ -83,7 +85,8 @@ def test_an_archive_restores_everything_into_an_empty_journal(store, new_store):
 
 def test_every_table_of_a_journal_is_exported_or_known_to_be_passing_state(store):
     tables = {name for name, value in vars(store.journal()).items() if isinstance(value, Table)}
-    assert tables - native.TABLES.keys() == {"queries", "links", "reviews", "inbox", "jobs"}
+    passing = {"queries", "links", "reviews", "prompts", "inbox", "jobs"}
+    assert tables - native.TABLES.keys() == passing
 
 
 def test_preferences_hold_nothing_of_this_installation(store):
