@@ -1,14 +1,12 @@
 """Bringing a lesson back, unasked, after a new entry."""
 
 from journal_bot.cards import changes
-from journal_bot.chat import views
-from journal_bot.chat.commands import browse
+from journal_bot.chat import sharing, views
 from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Chat, Line
 from journal_bot.chat.work import Finish, Work
 from journal_bot.recall.reminders import is_cooling_down
 from journal_bot.recall.search import Hit
-from journal_bot.store.messages import Button
 from journal_bot.store.models import Card, Entry, Reminder
 from journal_bot.texts import recorder as texts
 from journal_bot.words import clip
@@ -23,10 +21,15 @@ def look_for_reminder(chat: Chat, entry: Entry) -> None:
 async def remind(work: Work, entry_id: int) -> Finish | None:
     await work.lull()
     entry = work.journal.entries.get(entry_id)
-    if not entry or not work.journal.cards.first(state="saved"):
+    if not entry:
         return None
+    if not work.journal.cards.first(state="saved"):
+        return await _from_the_team(work, entry)
     found = await work.recall.find(work.journal, entry.text, exclude=entry.id)
     hit = await work.recall.reminder(work.journal, entry.text, found)
+
+    if not hit and (shared := await _from_the_team(work, entry)):
+        return shared
 
     def finish(chat: Chat) -> None:
         journal = chat.journal
@@ -41,6 +44,11 @@ async def remind(work: Work, entry_id: int) -> Finish | None:
             chat.say(texts.BY_KEYWORD)
 
     return finish
+
+
+async def _from_the_team(work: Work, entry: Entry) -> Finish | None:
+    hits = await sharing.find(work, entry.text)
+    return (lambda chat: sharing.remind(chat, entry, hits)) if hits else None
 
 
 def _show_reminder(chat: Chat, entry: Entry, card: Card, hit: Hit) -> None:
@@ -75,15 +83,4 @@ def vote(chat: Chat, reminder: Reminder, helpful: bool) -> None:
     chat.replace(
         *_reminder_lines(chat, chat.card(reminder.card_id)) if chat.tapped else (),
         texts.VOTED_HELPFUL if helpful else texts.VOTED_NOT_RELEVANT,
-    )
-
-
-def show_results(
-    chat: Chat, hits: list[Hit], opening: Line, closing: Line, offer: Button | None
-) -> None:
-    text, headings, found = views.results(chat, hits)
-    chat.say(
-        chat.words(opening, text, closing, between="\n\n"),
-        buttons=[*browse.number_buttons(chat, browse.show_card_or_entry, found), [offer]],
-        headings=headings,
     )

@@ -18,7 +18,7 @@ from journal_bot.store import snapshots
 from journal_bot.store.journal import Journal
 from journal_bot.store.messages import Received
 from journal_bot.store.migrations import UNREAD, migrations
-from journal_bot.store.models import Job, User
+from journal_bot.store.models import Job, Share, User
 from journal_bot.store.queues import Inbox, Jobs
 from journal_bot.store.table import Table
 
@@ -97,6 +97,7 @@ class Store:
                 "JOURNAL_DATA_DIR chooses another."
             ) from None
         self.users = Table(self.db, "users", User)
+        self.shares = Table(self.db, "shares", Share)
         self.inbox = Inbox(self.db, "inbox", Received)
         self.jobs = Jobs(self.db, "jobs", Job)
 

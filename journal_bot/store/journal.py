@@ -25,6 +25,7 @@ from journal_bot.store.models import (
     Reminder,
     Review,
     Revision,
+    Share,
     User,
 )
 from journal_bot.store.queues import Inbox, Jobs
@@ -49,6 +50,7 @@ class Journal:
         self.queries = Queries(db, "queries", Query, *scope)
         self.links = Links(db, "links", Link, *scope)
         self.reviews = Table(db, "reviews", Review, *scope)
+        self.shares = Table(db, "shares", Share, *scope)
         self.prompts = Table(db, "prompts", Prompt, *scope)
         self.inbox = Inbox(db, "inbox", Received, *scope)
         self.jobs = Jobs(db, "jobs", Job, *scope)

@@ -204,3 +204,17 @@ UPDATE jobs SET about = '[0]' WHERE json_extract(payload, '$.reply.temporary_fil
 def m002_readings(db: Database) -> None:
     for statement in _SECOND.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def m006_shares(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE shares (id INTEGER PRIMARY KEY REFERENCES cards ON DELETE CASCADE,"
+        f" {_USER}, copy_id INTEGER NOT NULL UNIQUE)"
+    )
+    # However a share ends, its copy goes, and so does any reply that waits to show it.
+    db.execute(
+        "CREATE TRIGGER shares_delete AFTER DELETE ON shares BEGIN"
+        " DELETE FROM entries WHERE id = old.copy_id;"
+        " DELETE FROM jobs WHERE old.copy_id IN (SELECT value FROM json_each(about)); END"
+    )

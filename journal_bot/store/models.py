@@ -205,6 +205,13 @@ class Card(CardFields, Row):
         return self.state == "saved" and bool(self.lesson or self.action)
 
 
+class Share(Row):
+    """A card's lesson, shared with the team. It has the card's id."""
+
+    user_id: int = REQUIRED
+    copy_id: int = REQUIRED
+
+
 class Revision(OfEntry):
     """An entry's text, a note's text or a card, as it was before a change."""
 

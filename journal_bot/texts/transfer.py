@@ -113,6 +113,7 @@ EXPORT_LABELS = {
     "markdown": Text("Markdown", "Markdown"),
     "csv": Text("Spreadsheet", "表格"),
     "jsonl": Text("Cards", "卡片"),
+    "ics": Text("Calendar", "日历"),
 }
 EXPORT_CAPTIONS = {
     "json": Text(
@@ -128,6 +129,9 @@ EXPORT_CAPTIONS = {
     ),
     "csv": Text("Your journal, one row for each entry.", "你的日记，每条记录一行。"),
     "jsonl": Text("Your saved cards, one on each line.", "你保存的卡片，每行一张。"),
+    "ics": Text(
+        "What is due, and your review, for a calendar.", "到期事项和每周复盘，可导入日历。"
+    ),
 }
 OTHER_FORMS = Text("Other forms:", "其他格式：")
 NOTHING_TO_EXPORT = Text("There is nothing to export yet.", "还没有可导出的内容。")

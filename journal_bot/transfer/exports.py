@@ -7,15 +7,23 @@ from contextlib import contextmanager, suppress
 from typing import IO, TextIO
 
 from journal_bot.store import Journal, Store
-from journal_bot.transfer.formats import card_lines, markdown, native, spreadsheet
+from journal_bot.transfer.formats import calendar, card_lines, markdown, native, spreadsheet
 
-SUFFIXES = {"json": ".json", "zip": ".zip", "markdown": ".md", "csv": ".csv", "jsonl": ".jsonl"}
+SUFFIXES = {
+    "json": ".json",
+    "zip": ".zip",
+    "markdown": ".md",
+    "csv": ".csv",
+    "jsonl": ".jsonl",
+    "ics": ".ics",
+}
 
 _WRITERS: dict[str, Callable[[Journal, TextIO], None]] = {
     "json": native.write,
     "markdown": markdown.write,
     "csv": spreadsheet.write,
     "jsonl": card_lines.write,
+    "ics": calendar.write,
 }
 
 

@@ -85,7 +85,7 @@ def test_an_archive_restores_everything_into_an_empty_journal(store, new_store):
 
 def test_every_table_of_a_journal_is_exported_or_known_to_be_passing_state(store):
     tables = {name for name, value in vars(store.journal()).items() if isinstance(value, Table)}
-    passing = {"queries", "links", "reviews", "prompts", "inbox", "jobs"}
+    passing = {"queries", "links", "reviews", "prompts", "shares", "inbox", "jobs"}
     assert tables - native.TABLES.keys() == passing
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from datetime import timedelta
 
-from journal_bot.chat import reminder, views
+from journal_bot.chat import sharing, views
 from journal_bot.chat.commands import amend, browse, insights
 from journal_bot.chat.reread import reread
 from journal_bot.chat.review import due
@@ -52,6 +52,7 @@ async def look_up(work: Work, query: int | None = None, entry: int | None = None
 
     found = await work.recall.look_up(journal, asked.text)
     hits, answer = fitting(found), None
+    shared = await sharing.find(work, asked.text[slice(*reading.topic or (None,))])
     cards = [card for hit in hits if (card := journal.cards.get(hit.entry_id))]
     if (reading.kind == "question" or is_question(asked.text)) and cards and may_use_model(journal):
         async with work.typing():
@@ -63,7 +64,17 @@ async def look_up(work: Work, query: int | None = None, entry: int | None = None
         # An answer may draw on any of the cards, so it goes if one has been forgotten meanwhile.
         intact = all(chat.journal.entries.get(hit.entry_id) for hit in hits)
         offer = _offer(chat, asked, reading)
-        reminder.show_results(chat, hits, opening if intact else None, closing, offer)
+        text, headings, found_entries = views.results(chat, hits)
+        others = sharing.listed(chat, shared)
+        own = text if found_entries or not others else None
+        chat.say(
+            chat.words(opening if intact else None, own, others, closing, between="\n\n"),
+            buttons=[
+                *browse.number_buttons(chat, browse.show_card_or_entry, found_entries),
+                [offer],
+            ],
+            headings=headings,
+        )
 
     return finish
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from journal_bot.cards import changes
-from journal_bot.chat import views
+from journal_bot.chat import sharing, views
 from journal_bot.chat.commands import forget
 from journal_bot.chat.routes import Action, button, command
 from journal_bot.chat.turn import Chat, Line, StaleButton
@@ -145,7 +145,7 @@ def show_card(chat: Chat, card: Card, in_place: bool = False) -> None:
         views.taps_line(chat, entry, card),
         card_texts.EVIDENCE(days=chat.listed(*others)) if others else None,
         *views.rule_record(chat, card),
-        buttons=[buttons],
+        buttons=[buttons, [sharing.offer(chat, card)]],
         headings=[heading, *views.LABELS],
         entry_id=card.id,
     )

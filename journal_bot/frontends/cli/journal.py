@@ -2,6 +2,7 @@
 
 import sys
 from datetime import datetime
+from pathlib import Path
 
 import click
 
@@ -84,17 +85,23 @@ def list_entries(as_json: bool) -> None:
 def recall(query: tuple[str, ...], as_json: bool) -> None:
     """Find the best four entries for a topic, a plan or a #tag.
 
-    With -, each line of standard input is a query, answered as one line of JSON.
+    With -, each line of standard input is a query, answered as one line of JSON. With an .ics
+    file, it gives the lessons for each coming event or task.
     """
     from journal_bot.frontends.cli.search import Searcher
     from journal_bot.journal import entries
 
     piped = query == ("-",)
     text = "" if piped else entries.checked(" ".join(query))
+    is_calendar = len(query) == 1 and text.lower().endswith(".ics")
     with Searcher(open_store()) as searcher:
         if piped:
             for line in click.open_file("-", errors="replace"):
                 show_json(searcher.as_json(line.rstrip("\r\n")))
+        elif is_calendar and as_json:
+            show_json(searcher.calendar_as_json(Path(text)))
+        elif is_calendar:
+            show(searcher.calendar_as_text(Path(text)))
         elif as_json:
             show_json(searcher.as_json(text))
         else:

@@ -11,7 +11,13 @@ from journal_bot.frontends.terminal.console import open_store, progress, show
 
 commands = click.Group()
 
-_FORMAT_BY_SUFFIX = {".zip": "zip", ".md": "markdown", ".csv": "csv", ".jsonl": "jsonl"}
+_FORMAT_BY_SUFFIX = {
+    ".zip": "zip",
+    ".md": "markdown",
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ics": "ics",
+}
 
 
 @commands.command("import")
@@ -72,7 +78,8 @@ def export(format: str | None, output: Path | None) -> None:
     """Print the whole journal.
 
     json restores everything but the attachments, and zip has those too. markdown is for reading
-    and for Obsidian, csv for a spreadsheet, and jsonl has the saved cards.
+    and for Obsidian, csv for a spreadsheet, jsonl has the saved cards, and ics is a calendar of
+    what is due.
     """
     import shutil
     import tempfile

@@ -15,7 +15,8 @@ _TRADITIONAL = str.maketrans(
     "复复盘顾问确块单为给没于",
 )
 _VERBATIM = re.compile(
-    r"(?s:```.*?(?:```|\Z))|`[^`\n]+`|(?:https?://|www\.)[!-~]+|\[\[[^\[\]\n]+\]\]|\]\(#[^()\s]*\)"
+    r"(?s:```.*?(?:```|\Z))|(?ms:^~~~.*?(?:^~~~|\Z))"
+    r"|`[^`\n]+`|(?:https?://|www\.)[!-~]+|\[\[[^\[\]\n]+\]\]|\]\(#[^()\s]*\)"
 )
 _REACH = 48  # no phrase runs further than this past a span
 
