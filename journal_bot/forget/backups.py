@@ -64,7 +64,7 @@ def has_anything(store: Store, journal: Journal) -> bool:
 def _ask_each(store: Store, journal: Journal, ask: Callable[[Journal], Answer]) -> Iterator[Answer]:
     for path in snapshots.all_files(store.settings):
         with suppress(sqlite3.DatabaseError, ValidationError), snapshots.open_to_read(path) as db:
-            if then := Copy(db, store.settings, journal.now).journal_of(journal.user):
+            if then := Copy(db, store).journal_of(journal.user):
                 yield ask(then)
 
 
@@ -74,7 +74,7 @@ def clean(store: Store, path: Path, forgettings: list[Forgetting]) -> bool:
 
     def change(connection: sqlite3.Connection) -> None:
         nonlocal is_known_format
-        copy = Copy(connection, store.settings, store.clock())
+        copy = Copy(connection, store)
         is_known_format = not is_from_newer_version(copy.db)
         drop_unfinished(copy.db)
         for one in forgettings:
@@ -142,7 +142,7 @@ def _keep_other_parts(then: Journal, now: Journal, whole: Entry) -> None:
         wordings = rows.trace_of(now, part).wordings if part and not part.fingerprint else []
         text = next((text for text in wordings if text in whole.text and text != whole.text), None)
         if part and text:
-            as_then = {"text": text, "status": whole.status, "outcome": None, "result_of": None}
+            as_then = {"text": text, "status": whole.status, "outcome": None, "reading": None}
             Removals(then).insert("entries", [part.model_copy(update=as_then)])
 
 
@@ -179,6 +179,8 @@ def _cut(then: Journal, entry: Entry, quotes: list[str]) -> None:
     gone = " ".join(quotes).lower()
     tags = [tag for tag in entry.tags if f"#{tag}" not in gone]
     then.entries.update(entry, text=without(entry.text), tags=tags)
+    if entry.reading:  # older formats have no such column
+        then.entries.update(entry, reading=None)
     for link in then.links.where(entry_id=entry.id):
         then.links.update(link, text=link.text and without(link.text))
     then.revisions.delete(entry_id=entry.id, of="entry")

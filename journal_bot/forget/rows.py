@@ -3,7 +3,6 @@
 The same transaction notes what `files` then has to clear.
 """
 
-from journal_bot import capture
 from journal_bot.journal.sitting import Sitting
 from journal_bot.store import Journal
 from journal_bot.store.models import REPLY_JOB, Card, Entry, Job, Note
@@ -55,7 +54,7 @@ def remove(journal: Journal, entry: Entry, trace: Trace) -> list[str]:
 
 def remove_all(journal: Journal, *, keep_unread_messages: bool) -> None:
     """Everything the user wrote. Their settings stay, and so does their way in."""
-    for table in (journal.jobs, journal.reviews, journal.queries, journal.entries):
+    for table in (journal.jobs, journal.reviews, journal.queries, journal.prompts, journal.entries):
         table.delete()
     Removals(journal).clear()
     for received in journal.inbox.unhandled():
@@ -86,6 +85,7 @@ def clear_traces(journal: Journal, trace: Trace) -> None:
     """A waiting edit or copy of the entry goes. Any other message loses only what it quotes."""
     Removals(journal).add_forgotten(trace.digests)
     journal.queries.delete()
+    journal.prompts.delete()
     quotable = [text for text in trace.wordings if len(text.encode()) >= _SHORTEST_QUOTE_BYTES]
     for received in journal.inbox.unhandled():
         message = received.message
@@ -119,15 +119,10 @@ def _clear_the_whole_it_was_split_from(journal: Journal, entry: Entry, trace: Tr
     """The first part of a split message keeps the whole, in a revision dated like every part."""
     # Of any moment, since a part may have become a note on this entry.
     for whole in journal.revisions.of_entries_at(trace.moments):
-        _, *parts = capture.split_decisions(whole.content["text"])
-        first = journal.entries.get(whole.entry_id)
-        if (
-            not first
-            or first.id == entry.id
-            or not any(part in text for part in parts for text in trace.wordings)
-        ):
+        first, words = journal.entries.get(whole.entry_id), whole.content["text"]
+        if not first or first.id == entry.id or not any(text in words for text in trace.wordings):
             continue
-        trace.digests += digests(whole.content["text"], first.written_at)
+        trace.digests += digests(words, first.written_at)
         for revision in journal.revisions.where(entry_id=first.id):
             if revision.id <= whole.id:
                 journal.revisions.delete(id=revision.id)

@@ -47,7 +47,8 @@ class Habits(NamedTuple):
 def habits(journal: Journal) -> Habits:
     patterns: _Named = defaultdict(list)
     scenes: _Named = defaultdict(list)
-    for row in journal.tally(tallies.OCCASIONS):
+    good = [name for p in catalogue.patterns().values() if p.good for name in (p.en, p.zh)]
+    for row in journal.tally(tallies.OCCASIONS, good=json.dumps(good)):
         occasion = row[3:]
         patterns[row[0]].append(occasion)
         for scene in _scenes(row[1], row[2]):
@@ -57,11 +58,6 @@ def habits(journal: Journal) -> Habits:
         _recurring(journal, patterns, catalogue.pattern_named),
         _recurring(journal, scenes, areas.get),
     )
-
-
-def top_patterns(journal: Journal, limit: int) -> list[tuple[str, int]]:
-    """The most frequent recurring patterns: the name in the user's language, and the count."""
-    return [(habit.name, habit.count) for habit in habits(journal).patterns[:limit]]
 
 
 def _plain(name: str) -> str:
@@ -97,7 +93,7 @@ def _recurring(
 
 def _habit(journal: Journal, name: str, good: bool, occasions: list[_Occasion]) -> Habit:
     newest_first = sorted(occasions, reverse=True)
-    days, ids, written, saved, went_worse, teaches = zip(*newest_first, strict=True)
+    days, ids, written, saved, went_worse, has_lesson = zip(*newest_first, strict=True)
     first_saved_on, times_since = None, 0
     if saves := [(datetime.fromisoformat(at), id) for at, id in zip(saved, ids, strict=True) if at]:
         saved_at, first_id = min(saves)
@@ -113,7 +109,7 @@ def _habit(journal: Journal, name: str, good: bool, occasions: list[_Occasion]) 
         good=good,
         card_ids=list(ids),
         went_worse=sum(went_worse),
-        lesson_id=next(compress(ids, teaches), None),
+        lesson_id=next(compress(ids, has_lesson), None),
         first_saved_on=first_saved_on,
         times_since=times_since,
         last_on=date.fromisoformat(days[0]),

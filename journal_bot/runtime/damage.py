@@ -1,5 +1,6 @@
 """When the database is damaged: messages that go past the queue, which is in that database."""
 
+import asyncio
 import logging
 import sqlite3
 
@@ -12,6 +13,7 @@ from journal_bot.texts import Text, render
 from journal_bot.texts import damage as texts
 
 log = logging.getLogger(__name__)
+_TIME_TO_HANDLE_SECONDS = 0.5  # for messages that the damage does not hold up
 WAY_OUT = texts.DAMAGED.en
 
 
@@ -21,11 +23,27 @@ async def tell_owner(store: Store, front_end: FrontEnd) -> None:
     with surviving("Telling the owner of the damage"):
         if not (told.exists() and told.read_text() == today):
             log.error(WAY_OUT)
-            await say(store, front_end, OWNER, "recorder", texts.DAMAGED)
+            await _say(store, front_end, OWNER, "recorder", texts.DAMAGED)
             told.write_text(today)
 
 
-async def say(store: Store, front_end: FrontEnd, user_id: int, bot: Bot, text: Text) -> None:
+async def watch(store: Store, front_end: FrontEnd) -> None:
+    """A message that runs into damage waits in the inbox for the restore. Its sender is told."""
+    met, last_told = asyncio.Event(), 0
+    store.on_damage = met.set
+    while await met.wait():
+        await asyncio.sleep(_TIME_TO_HANDLE_SECONDS)
+        met.clear()
+        await tell_owner(store, front_end)
+        with surviving("Reading the inbox"):
+            kept = [one for one in store.inbox.unhandled() if one.id > last_told]
+            last_told = kept[-1].id if kept else last_told
+            for user_id, bot in {(one.user_id, one.message.bot) for one in kept if one.message}:
+                with surviving("Saying that a message is kept"):
+                    await _say(store, front_end, user_id, bot, texts.KEPT)
+
+
+async def _say(store: Store, front_end: FrontEnd, user_id: int, bot: Bot, text: Text) -> None:
     try:
         journal = store.journal(user_id)
         user, words = journal.user, render(text, journal.language, journal.today)

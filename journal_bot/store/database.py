@@ -4,7 +4,7 @@ import errno
 import sqlite3
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -19,9 +19,10 @@ from journal_bot.store import snapshots
 from journal_bot.store.guests import Users
 from journal_bot.store.journal import Journal
 from journal_bot.store.messages import Received
-from journal_bot.store.migrations import migrations
-from journal_bot.store.models import Job, User
+from journal_bot.store.migrations import UNREAD, migrations
+from journal_bot.store.models import Job, Share, User
 from journal_bot.store.queues import Inbox, Jobs
+from journal_bot.store.table import Table
 
 OWNER = 1
 DATABASE_FILE = "journal.db"
@@ -85,6 +86,7 @@ class Store:
 
     def __init__(self, settings: Settings, clock: Clock = system_clock) -> None:
         self.settings, self.clock = settings, clock
+        self.on_damage: Callable[[], None] = lambda: None  # when a transaction runs into any
         self.path = settings.data_dir / DATABASE_FILE
         try:
             settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -107,6 +109,7 @@ class Store:
                 "JOURNAL_DATA_DIR chooses another."
             ) from None
         self.users = Users(self.db, User, settings)
+        self.shares = Table(self.db, "shares", Share)
         self.inbox = Inbox(self.db, "inbox", Received)
         self.jobs = Jobs(self.db, "jobs", Job)
 
@@ -145,8 +148,10 @@ class Store:
         try:
             yield
             self.db.commit()
-        except BaseException:
+        except BaseException as error:
             self.db.rollback()
+            if is_damage(error):
+                self.on_damage()
             raise
 
     @contextmanager
@@ -205,6 +210,12 @@ class Store:
 
     def set_fact(self, name: str, value: str) -> None:
         self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
+
+    def next_unread(self, after: int = 0) -> tuple[int, int] | None:
+        """The user and the id of the next entry that waits to be read."""
+        waiting = f"SELECT user_id, id FROM entries WHERE {UNREAD} AND id > ? ORDER BY id LIMIT 1"
+        found: tuple[int, int] | None = self.db.execute(waiting, [after]).fetchone()
+        return found
 
     def add_invitation(self, digest: str, for_owner: bool, expires_at: datetime) -> None:
         values = [digest, for_owner, expires_at.isoformat()]

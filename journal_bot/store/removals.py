@@ -10,6 +10,7 @@ from typing import Annotated
 from pydantic import BaseModel
 from sqlite_utils import Database
 
+from journal_bot.reading.reading import Reading
 from journal_bot.store.journal import Journal
 from journal_bot.store.models import (
     REQUIRED,
@@ -33,6 +34,7 @@ class Parts(BaseModel):
     """The rows of an entry that has no answers and no card."""
 
     entry: Entry
+    reading: Reading | None = None  # an entry leaves its own out of JSON
     attachments: list[Attachment] = []
     revisions: list[Revision] = []
     reminders: list[Reminder] = []
@@ -80,6 +82,7 @@ class Removals:
         journal = self._journal
         parts = Parts(
             entry=entry,
+            reading=entry.reading,
             attachments=journal.attachments.where(entry_id=entry.id),
             revisions=journal.revisions.where(entry_id=entry.id),
             reminders=journal.reminders.where(entry_id=entry.id),
@@ -98,6 +101,7 @@ class Removals:
 
     def _put_back(self, undone: Undone) -> Entry:
         parts = undone.parts
+        parts.entry.reading = parts.reading
         self.undone.delete(id=undone.id)
         self.insert("entries", [parts.entry])
         self.insert("attachments", parts.attachments)

@@ -77,6 +77,7 @@ def access_now(current: sqlite3.Connection | None) -> dict[int | None, bool]:
 def carry_over(db: Database, current: sqlite3.Connection | None) -> None:
     """What has happened since the snapshot, and must not happen twice."""
     db.execute("DELETE FROM invitations")
+    db.execute("DELETE FROM prompts")
     _keep_ids_unused(db, current)
     # Telegram repeats an update that it has not seen confirmed; its key shows it was handled.
     db.conn.executemany(

@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from journal_bot.store.database import is_storage_trouble
 from journal_bot.store.migrations import migrations
 from journal_bot.store.models import Attachment, Card, Entry, Link, Note, Revision, Row, User
+from journal_bot.store.table import stored
 
 _MADE_AGAIN = ("_sqlite_migrations", "sqlite_sequence", "changes", "vectors")
 _MODELS: dict[str, type[Row]] = {
@@ -55,6 +56,7 @@ def lay_over(damaged: sqlite3.Connection, copy: Database) -> bool:
         return False
     migrations.apply(copy, stop_before=next((n for n in pending if n not in applied), None))
     last_ids = counters(damaged)
+    copy.execute("PRAGMA recursive_triggers = OFF")  # or replacing a row would count as deleting
     with copy.atomic():
         for table in copy.table_names():
             if table not in _MADE_AGAIN:
@@ -65,9 +67,11 @@ def lay_over(damaged: sqlite3.Connection, copy: Database) -> bool:
 def _copy_table(damaged: sqlite3.Connection, copy: Database, table: str, last: int | None) -> None:
     # Only of a sound table is it known that a missing row was deleted.
     is_sound = readable(damaged, f"PRAGMA integrity_check({table})") == [("ok",)]
-    if is_sound:
-        copy.execute(f"DELETE FROM {table}")
     columns = [name for _, name, *_ in copy.execute(f"PRAGMA table_info({table})")]
+    if is_sound:
+        ids = readable(damaged, f"SELECT id FROM {table}") if "id" in columns else []
+        gone = f"DELETE FROM {table} WHERE rowid NOT IN (SELECT value FROM json_each(?))"
+        copy.execute(gone, [stored([id for (id,) in ids])])
     names, marks = ", ".join(f'"{name}"' for name in columns), ", ".join("?" * len(columns))
     model = None if is_sound else _MODELS.get(table)
     for row in _rows(damaged, table, names, last):

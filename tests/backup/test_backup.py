@@ -84,14 +84,14 @@ def test_a_restore_sends_nothing_again_and_lets_nobody_back_in(diary):
         diary.store.inbox.put(OWNER, "before", hello, diary.now)
     backup = rotation.back_up(diary.store)
     diary.store.inbox.put(OWNER, "after", hello, diary.now)
-    inbox.drain(diary.store, diary.channel)
+    inbox.drain(diary.store, diary.channel, diary.store.inbox.waiting(100))
     diary.press("recorder", f"remove:{guest.id}:")
     assert "Pushing the launch" in diary.wait(days=2)
     assert "Your week" in diary.wait_until("2027-01-10T20:00Z")
 
     restore(diary, backup)
     diary.store.inbox.put(OWNER, "after", hello, diary.now)
-    inbox.drain(diary.store, diary.channel)
+    inbox.drain(diary.store, diary.channel, diary.store.inbox.waiting(100))
     assert diary.wait(minutes=1) + diary.wait(days=1) == ""
     assert not diary.store.users.get(guest.id).invited
     assert "Your week" in diary.wait_until("2027-01-17T20:00Z")

@@ -103,7 +103,7 @@ def test_waiting_messages_lose_only_what_they_hold_of_it(diary):
         diary.store.db.execute("UPDATE inbox SET failed = 1 WHERE key = '1'")
     forget(diary, 1)
     assert left(diary, "Quillon") == []
-    inbox.drain(diary.store, diary.channel)
+    inbox.drain(diary.store, diary.channel, diary.store.inbox.waiting(100))
     assert [e.text for e in diary.journal.entries.where()] == ["Regret this: …", "Sold the car"]
 
 

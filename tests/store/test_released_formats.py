@@ -67,7 +67,7 @@ def test_it_opens_with_all_that_it_held(dump, tmp_path, open_diary):
     assert guest.language == "zh" and guest.queries.first().text == "工作"
 
     # The message and the reply that were waiting go through, and the review goes on.
-    inbox.drain(diary.store, diary.channel)
+    inbox.drain(diary.store, diary.channel, diary.store.inbox.waiting(100))
     said = diary.wait(minutes=1)
     assert "Chose these tiles" in said and "Noted" in said and "Your week" not in said
     assert "What did the mover charge for the stairs this time?" in diary.answer("/review")

@@ -42,7 +42,7 @@ def upgraded(data_dir, open_diary, monkeypatch):
 
 
 def catch_up(diary):
-    inbox.drain(diary.store, diary.channel)
+    inbox.drain(diary.store, diary.channel, diary.store.inbox.waiting(100))
     return diary.wait(minutes=1)
 
 
@@ -59,7 +59,7 @@ def test_every_row_is_as_it_was(data_dir):
             "attachments": "id, entry_id, path",
             "links": "id, entry_id, message_id, text",
         }
-        return [db.execute(f"SELECT {c} FROM {t} ORDER BY id").fetchall() for t, c in columns.items()]
+        return [sorted(db.execute(f"SELECT {c} FROM {t}")) for t, c in columns.items()]
 
     with snapshots.open_to_read(data_dir / "journal.db") as released:
         before = words(released)

@@ -72,7 +72,7 @@ def ask_to_forget(chat: Chat, entry: Entry) -> None:
     chat.say(question_about(chat, entry), buttons=[ways])
 
 
-@button("forget")
+@button("forget", typed=False)  # typed, "forget it" means the opposite
 def forget(chat: Chat, entry_id: int) -> None:
     target = backups.find(chat.store, chat.journal, entry_id)
     if not target or target.now_part_of:

@@ -2,6 +2,7 @@
 
 import sys
 from datetime import datetime
+from pathlib import Path
 
 import click
 
@@ -24,6 +25,7 @@ commands = click.Group()
 def add(text: tuple[str, ...], at: str | None, as_json: bool) -> None:
     """Record an entry. With -, the text is standard input."""
     from journal_bot.journal import entries
+    from journal_bot.recall import backlog
 
     words = entries.checked(sys.stdin.read().rstrip() if text == ("-",) else " ".join(text))
     store = open_store()
@@ -32,13 +34,14 @@ def add(text: tuple[str, ...], at: str | None, as_json: bool) -> None:
         written_at = _moment(at) if at else journal.now
         in_zone = written_at if written_at.tzinfo else written_at.replace(tzinfo=journal.zone)
         entry = entries.record(journal, words, in_zone)
+    entry = backlog.read_entry(store, journal.user.id, entry) or entry  # once it is safe
     if as_json:
         show_json(entries.as_json(entry, None))
     else:
-        from journal_bot.chat.acknowledgement import understood
-        from journal_bot.texts.recorder import NOTED
+        from journal_bot.chat.acknowledgement import as_kept
 
-        show(understood(journal, entry, NOTED))
+        journal.answer_in_language_of(entry.text)
+        show(as_kept(journal, entry))
 
 
 def _moment(iso: str) -> datetime:
@@ -82,17 +85,23 @@ def list_entries(as_json: bool) -> None:
 def recall(query: tuple[str, ...], as_json: bool) -> None:
     """Find the best four entries for a topic, a plan or a #tag.
 
-    With -, each line of standard input is a query, answered as one line of JSON.
+    With -, each line of standard input is a query, answered as one line of JSON. With an .ics
+    file, it gives the lessons for each coming event or task.
     """
     from journal_bot.frontends.cli.search import Searcher
     from journal_bot.journal import entries
 
     piped = query == ("-",)
     text = "" if piped else entries.checked(" ".join(query))
+    is_calendar = len(query) == 1 and text.lower().endswith(".ics")
     with Searcher(open_store()) as searcher:
         if piped:
             for line in click.open_file("-", errors="replace"):
                 show_json(searcher.as_json(line.rstrip("\r\n")))
+        elif is_calendar and as_json:
+            show_json(searcher.calendar_as_json(Path(text)))
+        elif is_calendar:
+            show(searcher.calendar_as_text(Path(text)))
         elif as_json:
             show_json(searcher.as_json(text))
         else:
