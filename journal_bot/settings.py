@@ -1,6 +1,9 @@
 """Settings, from the environment or the settings file. The environment wins."""
 
+import json
 import os
+import re
+from contextlib import suppress
 from functools import cached_property
 from ipaddress import ip_address
 from pathlib import Path
@@ -29,6 +32,7 @@ NETWORK_VARIABLES = (
     *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"),
     *("HF_ENDPOINT", "HF_TOKEN"),
 )
+BAD_PROXY = "the proxy in ALL_PROXY or HTTPS_PROXY must start with http://, https:// or socks5://"
 
 
 def config_dir() -> Path:
@@ -59,7 +63,13 @@ def _web_address(url: str) -> str:
     return url.rstrip("/")
 
 
+def _with_socks_version(url: str) -> str:
+    """GNOME and Clash write socks://, which the HTTP clients refuse."""
+    return re.sub(r"(?i)^socks://", "socks5://", url)
+
+
 def _proxy_address(url: SecretStr) -> SecretStr:
+    url = SecretStr(_with_socks_version(url.get_secret_value()))
     try:
         parts = urlsplit(url.get_secret_value())
         if parts.scheme in ("http", "https", "socks5", "socks5h") and parts.hostname:
@@ -102,6 +112,7 @@ class Settings(BaseSettings):
     fast_model: str | None = None
     openai_base_url: Url = Field("https://api.openai.com/v1", validation_alias="OPENAI_BASE_URL")
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    extra_body: Annotated[dict[str, Any], NoDecode] = {}
     model_timeout: float = Field(45, gt=0)
     monthly_tokens: int = Field(1_000_000, ge=0)
 
@@ -128,6 +139,17 @@ class Settings(BaseSettings):
         if not all(id.isdecimal() and len(id) < 19 for id in ids):
             raise ValueError("expected numeric Telegram user ids, separated by commas")
         return ids
+
+    @field_validator("extra_body", mode="before")
+    @classmethod
+    def _read_fields(cls, value: Any) -> Any:
+        with suppress(ValueError, TypeError):
+            value = json.loads(value)
+        if not isinstance(value, dict):
+            raise ValueError('expected a JSON object, such as {"temperature": 0.2}')
+        if taken := value.keys() & {"model", "messages", "stream"}:
+            raise ValueError(f"it may not set {min(taken)}")
+        return value
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -162,6 +184,10 @@ def export_network_variables() -> None:
     for name, value in dotenv_values(settings_file(), encoding="utf-8-sig").items():
         if value and name.upper() in NETWORK_VARIABLES and name.upper() not in given:
             os.environ[name.upper()] = value
+    for name, value in os.environ.items():
+        if name.upper() in NETWORK_VARIABLES and value.lower().startswith("socks"):
+            os.environ[name] = _with_socks_version(value)
+            os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # Xet has its own HTTP client
 
 
 def load_settings() -> Settings:

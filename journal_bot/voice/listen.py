@@ -25,11 +25,15 @@ _CHINESE_STYLE = "以下是普通话的句子，用简体中文记录。"
 _FULL_WIDTH = str.maketrans(",﹐﹑?!;:", "，，，？！；：")
 
 
+def load(folder: Path) -> WhisperModel:
+    return WhisperModel(str(folder), device="cpu", compute_type="int8")
+
+
 def listen(folder: Path, recording: Path) -> str:
     passages = _speech(np.concatenate(list(_decode(recording))))
     if not passages:
         return ""
-    model = WhisperModel(str(folder), device="cpu", compute_type="int8")
+    model = load(folder)
     language, likelihood = "en", 1.0
     if model.model.is_multilingual:
         language, likelihood, _ = model.detect_language(passages[0])

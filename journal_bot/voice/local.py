@@ -12,14 +12,26 @@ DEADLINE_SECONDS = 3600
 _one_at_a_time = asyncio.Lock()
 
 
-async def transcribe(settings: Settings, path: Path) -> str:
+def _model(settings: Settings) -> tuple[str, Path]:
     name = settings.transcription_model or DEFAULT_MODEL
     model = name if "/" in name else f"openai/whisper-{name}"
-    folder = cache_dir() / f"{model.replace('/', '--')}-int8"
+    return model, cache_dir() / f"{model.replace('/', '--')}-int8"
+
+
+async def transcribe(settings: Settings, path: Path) -> str:
+    model, folder = _model(settings)
     async with _one_at_a_time:
         if not folder.is_dir():
             await _run(f"prepare the speech model {model}", "prepare", model, folder)
         return await _run("transcribe a voice note", "listen", folder, path)
+
+
+async def load(settings: Settings) -> bool:
+    """False if the model has not been downloaded yet. Raises if it does not load."""
+    model, folder = _model(settings)
+    if ready := folder.is_dir():
+        await _run(f"load the speech model in {folder}", "load", model, folder)
+    return ready
 
 
 async def _run(purpose: str, task: str, model: str | Path, path: Path) -> str:

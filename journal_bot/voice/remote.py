@@ -4,50 +4,64 @@ import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from journal_bot.errors import JournalError
-from journal_bot.settings import Settings, is_at_home
+from journal_bot.settings import Settings
 
 if TYPE_CHECKING:
-    import httpx
+    from openai import AsyncOpenAI
 
-DEFAULT_MODEL = "whisper-1"
+# OpenAI's present model, then the name that other servers copied from its old one.
+DEFAULT_MODELS = ("gpt-transcribe", "whisper-1")
 DEADLINE_SECONDS = 300
 
 
-class _Reply(BaseModel):
+class _Transcript(BaseModel):
     text: str
 
 
-async def transcribe(settings: Settings, path: Path) -> str:
+async def transcribe(settings: Settings, path: Path, seconds: float | None = None) -> str:
     audio = await asyncio.to_thread(path.read_bytes)
-    client = await asyncio.to_thread(_client, settings)  # loading certificates blocks
-    import httpx
+    models = (settings.transcription_model,) if settings.transcription_model else DEFAULT_MODELS
+    try:
+        client = await asyncio.to_thread(_new_client, settings)
+        async with client, asyncio.timeout(seconds or DEADLINE_SECONDS):
+            return await _ask(client, models, (f"note{path.suffix}", audio))  # servers go by suffix
+    except JournalError as error:
+        reason = str(error)
+    except ValidationError:
+        reason = "its reply is no transcript"
+    except TimeoutError:
+        reason = "it did not answer in time"
+    raise JournalError(f"The transcription endpoint gave no text: {reason}.")
+
+
+def _new_client(settings: Settings) -> "AsyncOpenAI":
+    from openai import AsyncOpenAI
+
+    from journal_bot.llm.client import new_client
+
+    client = new_client(AsyncOpenAI, settings.transcription_url or "", settings.transcription_key)
+    _ = client.audio.transcriptions  # imported on first use, so let that be here
+    return client
+
+
+async def _ask(client: "AsyncOpenAI", models: tuple[str, ...], file: tuple[str, bytes]) -> str:
+    import openai
+
+    from journal_bot.llm.client import reason
 
     try:
-        async with client, asyncio.timeout(DEADLINE_SECONDS):
-            response = await client.post(
-                "audio/transcriptions",
-                data={"model": settings.transcription_model or DEFAULT_MODEL},
-                files={"file": (f"note{path.suffix}", audio)},  # servers go by the suffix
-            )
-        return _Reply.model_validate_json(response.raise_for_status().content).text.strip()
-    except httpx.HTTPStatusError as error:
-        reason = f"status {error.response.status_code}"
-    except (httpx.HTTPError, ValueError, TimeoutError) as error:
-        reason = type(error).__name__  # its message may quote the words
-    raise JournalError(f"The transcription endpoint gave no text ({reason}).")
-
-
-def _client(settings: Settings) -> "httpx.AsyncClient":
-    import httpx
-
-    url, key = settings.transcription_url or "", settings.transcription_key
-    return httpx.AsyncClient(
-        base_url=url,
-        headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {},
-        timeout=httpx.Timeout(None, connect=10),
-        # A proxy that is set for Telegram must not be handed audio meant for a server at home.
-        trust_env=not is_at_home(url),
-    )
+        raw = await client.audio.transcriptions.with_raw_response.create(model=models[0], file=file)
+    except openai.APIError as error:
+        # Servers refuse a model that they do not know with all sorts of status.
+        refused = isinstance(error, openai.APIStatusError) and error.status_code not in (
+            401,
+            402,
+            429,
+        )
+        if refused and models[1:]:
+            return await _ask(client, models[1:], file)
+        raise JournalError(reason(error)) from None
+    return _Transcript.model_validate_json(raw.content).text.strip()

@@ -1,4 +1,4 @@
-"""The process that `local` starts: it prepares a model in a folder, or listens with one.
+"""The process that `local` starts: it prepares a model in a folder, loads one or listens with one.
 
 It prints the words, or exits with 1 and prints a reason that is safe to log.
 """
@@ -17,8 +17,11 @@ def _work(task: str, model: str, path: Path) -> str:
 
         prepare(model, path)
         return ""
-    from journal_bot.voice.listen import listen
+    from journal_bot.voice.listen import listen, load
 
+    if task == "load":
+        load(path)
+        return ""
     return listen(Path(model), path)
 
 

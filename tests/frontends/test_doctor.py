@@ -1,11 +1,14 @@
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from journal_bot.llm.deadlines import DEADLINES
 from journal_bot.store.messages import Incoming
+from tests.support.loopback import Loopback
 from tests.support.telegram import TOKENS
 
 PRIVATE = "Quit the quartet, secretly"
@@ -67,6 +70,40 @@ def test_a_model_that_is_missing_or_hangs(home, model):
     assert "no such model" in doctor(home, problems=1)
     model.script["other"] = [model.hang]
     assert "no answer within" in doctor(home, problems=1, JOURNAL_MODEL_TIMEOUT="0.5")
+
+
+def test_the_job_that_a_model_is_too_slow_for_is_named(home, model):
+    home.settings |= model.settings | {"JOURNAL_MODEL_TIMEOUT": "5"}
+    model.script.update({prompt: [{}] for prompt in ("other", *DEADLINES)}, judge=[model.hang])
+    said = doctor(home, problems=1)
+    assert "too slow for choosing a reminder, which has 1 s" in said
+    assert "Set JOURNAL_FAST_MODEL" in said
+    assert [request["prompt"] for request in model.requests] == ["other", *DEADLINES]
+
+
+class Transcriber(Loopback):
+    status = 200
+
+    def serve(self, request):
+        assert b"WAVE" in request.body
+        request.respond(self.status, {"text": ""})
+
+
+def test_transcription_is_tried(home):
+    with Transcriber() as server:
+        home.settings |= {
+            "JOURNAL_TRANSCRIPTION_URL": server.url,
+            "JOURNAL_TRANSCRIPTION_KEY": "hunter2",
+        }
+        assert "transcribes." in doctor(home)
+        server.status = 401
+        assert "refused the key" in doctor(home, problems=1)
+
+
+@pytest.mark.skipif(not find_spec("faster_whisper"), reason="no voice extra")
+def test_a_damaged_speech_model_is_found(home, tmp_path):
+    (tmp_path / "journal-bot" / "openai--whisper-small-int8").mkdir(parents=True)
+    assert "Cannot load the speech model" in doctor(home, problems=1, XDG_CACHE_HOME=str(tmp_path))
 
 
 def test_every_wrong_setting_is_named_and_the_journal_is_still_checked(bots, telegram):

@@ -7,6 +7,7 @@ import socket
 import socketserver
 import ssl
 import subprocess
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.support.loopback import Loopback
+from tests.support.process import environment
 from tests.support.telegram import TOKENS
 
 QUESTION = "What did the mover charge in the end?"
@@ -24,7 +27,7 @@ class Connection(socketserver.StreamRequestHandler):
 
     def handle(self):
         with suppress(OSError):
-            port, first_bytes = self.socks() if self.server.scheme == "socks5" else self.http()
+            port, first_bytes = self.socks() if self.server.scheme != "http" else self.http()
             if port in self.server.routes:
                 self.server.reached.add(port)
                 with socket.create_connection(("127.0.0.1", self.server.routes[port])) as server:
@@ -81,7 +84,7 @@ class Proxy(socketserver.ThreadingTCPServer):
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
 
-@pytest.fixture(params=["http", "socks5"])
+@pytest.fixture(params=["http", "socks5", "socks"])
 def proxy(request, bots, telegram, model, monkeypatch):
     """Telegram's address refuses connections; only the proxy knows the way to the stand-in."""
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
@@ -155,6 +158,27 @@ def test_proxy_variables_count_in_the_settings_file_too(bots, recorder, proxy):
     bots.start()
     recorder.send("Took the cheaper mover")
     recorder.sees("Noted")
+
+
+class Hub(Loopback):
+    """Has every file, and each holds the same few bytes."""
+
+    def serve(self, request):
+        body = b"" if request.command == "HEAD" else b"weights"
+        request.respond(200, body, ETag="1", **{"Content-Length": 7, "X-Repo-Commit": "a" * 40})
+
+
+def test_a_model_is_downloaded_through_the_proxy(bots, proxy, tmp_path):
+    download = (
+        "from journal_bot import downloads, settings; settings.load_settings();"
+        "print((downloads.download('some/model', ['file']) / 'file').read_text())"
+    )
+    with Hub() as hub:
+        proxy.routes[hub.server_port] = hub.server_port
+        network = {"all_proxy": proxy.url, "HF_ENDPOINT": hub.url, "HF_HUB_CACHE": str(tmp_path)}
+        env = environment(bots.settings | network | {"HF_HUB_OFFLINE": "0", "HF_TOKEN": ""})
+        assert subprocess.check_output([sys.executable, "-c", download], env=env) == b"weights\n"
+    assert proxy.reached == {hub.server_port}
 
 
 def test_a_proxy_of_an_unknown_kind_is_a_clear_error(bots):

@@ -14,7 +14,7 @@ class Request(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         self.server.serve(self)
 
-    do_GET = do_POST
+    do_GET = do_HEAD = do_POST
 
     def respond(self, status, content, **headers):
         body = content if isinstance(content, bytes) else json.dumps(content).encode()

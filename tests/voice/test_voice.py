@@ -36,11 +36,14 @@ class Endpoint(Loopback):
     def __init__(self):
         self.requests = []
         self.reply = (200, {"text": " 决定不买车。\n"})
+        self.unknown_model = None
         super().__init__()
 
     def serve(self, request):
         self.requests.append((request.path, request.headers["Authorization"], request.body))
-        if self.reply:
+        if self.unknown_model and self.unknown_model in request.body:
+            request.respond(404, {})
+        elif self.reply:
             request.respond(*self.reply)
         else:
             self.closing.wait()
@@ -153,11 +156,35 @@ def test_the_endpoint_gets_the_note_with_its_own_key_and_model(endpoint):
     assert b'filename="note.ogg"' in body
 
 
-def test_the_chat_key_is_never_sent_with_audio(endpoint):
+def test_the_chat_key_is_never_sent_with_audio(endpoint, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "chat")
     hear(NOTE, transcription_url=endpoint.url, OPENAI_BASE_URL=endpoint.url, OPENAI_API_KEY="chat")
     [(_, authorization, body)] = endpoint.requests
-    assert authorization is None
-    assert b"whisper-1" in body
+    assert authorization == "Bearer none"
+    assert b"gpt-transcribe" in body
+
+
+def test_a_server_that_knows_only_the_old_default_model_is_asked_for_that(endpoint):
+    endpoint.unknown_model = b"gpt-transcribe"
+    assert hear(NOTE, transcription_url=endpoint.url) == "决定不买车。"
+    assert b"whisper-1" in endpoint.requests[1][2]
+    with pytest.raises(JournalError, match="no such model"):
+        hear(NOTE, transcription_url=endpoint.url, transcription_model="gpt-transcribe")
+
+
+@needs_the_extra
+def test_a_video_note_is_written_out(tmp_path):
+    import av
+
+    with av.open(NOTE) as note, av.open(tmp_path / "note.mp4", "w") as video:
+        picture = video.add_stream("mpeg4", rate=1, width=64, height=64)
+        sound = video.add_stream("aac", rate=48_000)
+        video.mux(picture.encode(av.VideoFrame(64, 64, "yuv420p")))
+        for frame in [*note.decode(audio=0), None]:
+            video.mux(sound.encode(frame))
+        video.mux(picture.encode(None))
+    assert "new job" in hear(tmp_path / "note.mp4", transcription_model="tiny")
+    assert asyncio.run(local.load(Settings(transcription_model="tiny")))
 
 
 def test_audio_for_a_server_at_home_goes_through_no_proxy(endpoint, monkeypatch):
@@ -181,5 +208,5 @@ def test_an_endpoint_that_fails_is_not_quoted(endpoint, reply, caplog):
 def test_an_endpoint_that_hangs_is_given_up_on(endpoint, monkeypatch):
     endpoint.reply = None
     monkeypatch.setattr(remote, "DEADLINE_SECONDS", 0.1)
-    with pytest.raises(JournalError, match="TimeoutError"):
+    with pytest.raises(JournalError, match="in time"):
         hear(NOTE, transcription_url=endpoint.url)

@@ -1,5 +1,6 @@
 """`journal-bot doctor`: the order of the checks, and those of the settings and what they name."""
 
+import asyncio
 import io
 import os
 import shlex
@@ -9,16 +10,20 @@ from difflib import get_close_matches
 
 from dotenv.parser import parse_stream
 
+from journal_bot import voice
 from journal_bot.errors import JournalError
 from journal_bot.frontends.cli import journal_checks, probes
 from journal_bot.frontends.cli import settings_file as file
 from journal_bot.frontends.cli.findings import Finding, note, ok, problem
 from journal_bot.frontends.telegram.bots import BOTS, token_setting
 from journal_bot.frontends.terminal.console import progress, show
+from journal_bot.llm.deadlines import DEADLINES
+from journal_bot.llm.server import ServerError
 from journal_bot.recall import embedder
 from journal_bot.settings import Settings, export_network_variables, settings_file
 from journal_bot.store import Store
 from journal_bot.store.database import DATABASE_FILE
+from journal_bot.voice import local as local_voice
 
 _SETUP = "Run `journal-bot setup`."
 
@@ -68,6 +73,7 @@ def examine(retry: bool) -> bool:
     report.add("Telegram", _telegram(settings) if may_connect else skipped)
     report.add("Model", _model(settings) if may_connect else skipped)
     report.add("Embedder", _embedder(settings) if may_connect else skipped)
+    report.add("Voice", _voice(settings) if may_connect else skipped)
 
     sound = report.add("Database", journal_checks.database(settings))
     if sound and (settings.data_dir / DATABASE_FILE).exists():
@@ -133,12 +139,57 @@ def _model(settings: Settings) -> Iterator[Finding]:
         return
     host = probes.host_of(settings.openai_base_url)
     for model in dict.fromkeys((settings.model, settings.fast_model or settings.model)):
-        if trouble := probes.model_trouble(settings, model):
-            name = "JOURNAL_MODEL" if model == settings.model else "JOURNAL_FAST_MODEL"
-            fix = f"Check the server, {name}, OPENAI_BASE_URL and OPENAI_API_KEY."
-            yield problem(f"{model} at {host}: {trouble}.", fix)
-        else:
+        name = "JOURNAL_MODEL" if model == settings.model else "JOURNAL_FAST_MODEL"
+        with probes.model_trial(settings) as trial:
+            try:
+                seconds = trial.greet(model)
+            except ServerError as error:
+                extra = " JOURNAL_EXTRA_BODY," * bool(settings.extra_body)
+                fix = f"Check the server, {name},{extra} OPENAI_BASE_URL and OPENAI_API_KEY."
+                yield problem(f"{model} at {host}: {error}.", fix)
+                continue
             yield ok(f"{model} at {host} answers.")
+            yield from _speed(settings, trial, model, first_reply=seconds)
+
+
+def _speed(
+    settings: Settings, trial: probes.ModelTrial, model: str, first_reply: float
+) -> Iterator[Finding]:
+    for prompt, deadline in DEADLINES.items():
+        if deadline.model(settings) != model:
+            continue
+        limit = settings.model_timeout * deadline.share
+        job = f"{deadline.job}, which has {limit:g} s"
+        try:
+            in_time = trial.is_in_time(model, prompt, limit)
+        except ServerError as error:
+            yield note(f"{model} could not be timed: {error}.")
+            return
+        if not in_time:
+            name = "JOURNAL_FAST_MODEL" if deadline.fast else "JOURNAL_MODEL"
+            fix = f"Set {name} to a faster model, or raise JOURNAL_MODEL_TIMEOUT."
+            yield problem(f"{model} is too slow for {job}.", fix)
+        elif first_reply > limit:
+            fix = "Have the server keep it loaded; for Ollama, set OLLAMA_KEEP_ALIVE=-1."
+            yield note(f"After a pause, {model} starts too slowly for {job}.", fix)
+
+
+def _voice(settings: Settings) -> Iterator[Finding]:
+    try:
+        if settings.transcription_url:
+            fix = "Check the server and the three JOURNAL_TRANSCRIPTION_ settings."
+            probes.transcribe_silence(settings)
+            yield ok(f"{probes.host_of(settings.transcription_url)} transcribes.")
+            return
+        fix = "Delete that folder; the next voice note prepares it again."
+        if not voice.is_available(settings):
+            yield ok("No transcription; voice notes are kept and played back.")
+        elif asyncio.run(local_voice.load(settings)):
+            yield ok("The local speech model loads.")
+        else:
+            yield note("The speech model is downloaded with the first voice note.")
+    except JournalError as error:
+        yield problem(str(error), fix)
 
 
 def _embedder(settings: Settings) -> Iterator[Finding]:
