@@ -95,7 +95,9 @@ class Transcriber(Loopback):
         request.respond(200, {"text": re.search(rb"<<(.*)>>", request.body)[1].decode()})
 
 
-def test_voice_notes_are_written_out_as_entries_and_as_answers(bots, telegram, recorder, reviewer):
+def test_voice_and_video_notes_are_written_out_as_entries_and_as_answers(
+    bots, telegram, recorder, reviewer
+):
     telegram.files = {"a": b"<<Taking the ferry, 70% sure>>", "b": b"<<It was cancelled>>"}
     with Transcriber() as server:
         bots.start(JOURNAL_TRANSCRIPTION_URL=server.url)
@@ -105,7 +107,7 @@ def test_voice_notes_are_written_out_as_entries_and_as_answers(bots, telegram, r
         recorder.sees("Noted · 70%")
         reviewer.send("/review")
         reviewer.sees("Taking the ferry, 70% sure")
-        reviewer.send(voice={"file_id": "b"})
+        reviewer.send(video_note={"file_id": "b"})
         reviewer.sees("next time?")
         reviewer.send("idk")
         reviewer.sees("Actual: It was cancelled")

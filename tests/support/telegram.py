@@ -32,6 +32,8 @@ class Shown:
     buttons: dict
     file: bytes | None = None
     at: float = 0
+    thread: int | None = None
+    method: str = ""
 
 
 class Telegram(Loopback):
@@ -41,15 +43,18 @@ class Telegram(Loopback):
         self.methods = Counter()
         self.unconfirmed = {bot: [] for bot in TOKENS}
         self.files = {}
+        self.paths = {}  # what getFile says of a file, where that is not its id
+        self.tokens = dict(TOKENS)
+        self.usernames = {bot: f"{bot}_bot" for bot in TOKENS}
         self.blocked = set()
-        self.trouble = lambda method, fields: None  # may return a status, or "hang up"
+        self.trouble = lambda method, fields: None  # may return a status, a Refusal or "hang up"
         self.changed = threading.Condition()
         self._started = set()
         self._last_id = Counter()
 
     @property
     def settings(self):
-        tokens = {f"JOURNAL_{bot.upper()}_TOKEN": token for bot, token in TOKENS.items()}
+        tokens = {f"JOURNAL_{bot.upper()}_TOKEN": token for bot, token in self.tokens.items()}
         return {"JOURNAL_TELEGRAM_API_URL": self.url, **tokens}
 
     def next_id(self, *sequence):
@@ -61,6 +66,16 @@ class Telegram(Loopback):
         with self.changed:
             self.unconfirmed[bot].append({"update_id": self.next_id(bot), **update})
             self.changed.notify_all()
+
+    def replace_bot(self, bot):
+        """A new bot in its place, whose ids start again."""
+        self.tokens[bot], self.usernames[bot] = "333:" + "c" * 35, f"new_{bot}_bot"
+        self.unconfirmed[bot] = []
+        self.restart_ids(bot)
+        self.restart_ids(bot, ME)
+
+    def restart_ids(self, *sequence):
+        del self._last_id[sequence]
 
     def chat(self, bot, user):
         return ChatWindow(self, bot, user)
@@ -74,18 +89,19 @@ class Telegram(Loopback):
     def serve(self, request):
         path = unquote(request.path)
         if path.startswith("/file/"):
-            return request.respond(200, self.files[path.rpartition("/")[2]])
+            file = self.files.get(path.split("/", 3)[3])
+            return request.respond(404 if file is None else 200, file or b"")
         token, _, method = path.removeprefix("/bot").partition("/")
         fields = _fields(request)
         try:
-            bot = next((bot for bot in TOKENS if TOKENS[bot] == token), None)
+            bot = next((bot for bot in TOKENS if self.tokens[bot] == token), None)
             if not bot:
                 raise Refusal(401, "Unauthorized")
             if (trouble := self.trouble(method, fields)) == "hang up":
                 request.close_connection = True
                 return None
             if trouble:
-                raise Refusal(trouble, "Trouble")
+                raise trouble if isinstance(trouble, Refusal) else Refusal(trouble, "Trouble")
             with self.changed:
                 self.methods[method] += 1
                 result = self._call(bot, method, fields)
@@ -103,16 +119,18 @@ class Telegram(Loopback):
             self.changed.wait_for(lambda: waiting, int(fields.get("timeout", 0)))
             return waiting[:100]
         if method == "getMe":
-            return {"id": 1, "is_bot": True, "first_name": bot, "username": f"{bot}_bot"}
+            id = int(self.tokens[bot].partition(":")[0])
+            return {"id": id, "is_bot": True, "first_name": bot, "username": self.usernames[bot]}
         if method == "getFile":
-            if fields["file_id"] not in self.files:
+            id = fields["file_id"]
+            if id not in self.files | self.paths:
                 raise Refusal(400, "Bad Request: file is too big")
-            return dict.fromkeys(("file_id", "file_unique_id", "file_path"), fields["file_id"])
+            return {"file_id": id, "file_unique_id": id, "file_path": self.paths.get(id, id)}
         if method in ("sendMessage", "editMessageText", "sendVoice", "sendPhoto", "sendDocument"):
-            return self._show(bot, fields)
+            return self._show(bot, method, fields)
         return True
 
-    def _show(self, bot, fields):
+    def _show(self, bot, method, fields):
         user = int(fields["chat_id"])
         if user in self.blocked:
             raise Refusal(403, "Forbidden: bot was blocked by the user")
@@ -129,7 +147,8 @@ class Telegram(Loopback):
             raise Refusal(400, "Bad Request: BUTTON_DATA_INVALID")
         id = int(fields.get("message_id") or self.next_id(bot, user))
         file = fields.get("voice") or fields.get("photo") or fields.get("document")
-        self.shown.append(Shown(bot, user, id, text, buttons, file, time.perf_counter()))
+        thread, at = int(fields.get("message_thread_id", 0)) or None, time.perf_counter()
+        self.shown.append(Shown(bot, user, id, text, buttons, file, at, thread, method))
         self.changed.notify_all()
         return {"message_id": id, "date": 1, "chat": {"id": user, "type": "private"}}
 
@@ -170,7 +189,8 @@ class ChatWindow:
             "id": str(self.telegram.next_id("tap")),
             "from": self._from,
             "data": data or message.buttons[label],
-            "message": {"message_id": message.id, "chat": self._chat},
+            "message": {"message_id": message.id, "chat": self._chat}
+            | ({"message_thread_id": message.thread} if message.thread else {}),
         }
         self.telegram.deliver(self.bot, callback_query=query)
 

@@ -8,6 +8,7 @@ from journal_bot.errors import JournalError
 from journal_bot.frontends.cli import probes
 from journal_bot.frontends.cli.interview import NONE, Interview, ask, choose
 from journal_bot.frontends.cli.settings_file import validate
+from journal_bot.frontends.telegram import identity
 from journal_bot.frontends.telegram.bots import BOTS, token_setting
 from journal_bot.frontends.terminal.console import progress, show
 from journal_bot.journal import access
@@ -41,7 +42,7 @@ def set_up() -> None:
     for name, reason in validate(interview.environment)[1].items():
         raise JournalError(f"{name}, in the environment: {reason}. Fix or unset it first.")
     progress("Nothing is saved until the end, and Ctrl-C leaves everything as it was.\n")
-    _mend(interview)
+    _fix_wrong_values(interview)
     progress(_BOTFATHER)
     usernames = {bot: _ask_token(interview, bot) for bot in BOTS}
     progress("\n2. When the weekly review comes. /time and /zone change this from the chat.\n")
@@ -59,7 +60,7 @@ def set_up() -> None:
         _say_what_is_next(store, usernames)
 
 
-def _mend(interview: Interview) -> None:
+def _fix_wrong_values(interview: Interview) -> None:
     for name, reason in interview.wrong_in_file().items():
         progress(f"In the settings file, {name} is wrong: {reason}.")
         if name in ("JOURNAL_TIMEZONE", "JOURNAL_REVIEW_AT"):
@@ -165,8 +166,12 @@ def _ask_server(interview: Interview, kind: str) -> None:
             # Search must not follow, and send the whole journal to the new server.
             its_key = interview.present("JOURNAL_EMBEDDING_KEY") or key
             interview.answers |= {"JOURNAL_EMBEDDING_URL": old, "JOURNAL_EMBEDDING_KEY": its_key}
-        # One server's key and models are not for another.
-        interview.answers |= {"JOURNAL_MODEL": "", "JOURNAL_FAST_MODEL": ""}
+        # One server's key, models and fields are not for another.
+        interview.answers |= {
+            "JOURNAL_MODEL": "",
+            "JOURNAL_FAST_MODEL": "",
+            "JOURNAL_EXTRA_BODY": "",
+        }
         key = ""
     key = ask("Its API key" if key else "Its API key, if it needs one", key, secret=True)
     interview.answers["OPENAI_API_KEY"] = "" if key == NONE else key
@@ -186,7 +191,7 @@ def _say_what_is_next(store: Store, usernames: dict[Bot, str | None]) -> None:
         code = access.invite(store, for_owner=True) if pairing else None
         for bot, username in usernames.items():
             if username:
-                store.set_fact(f"{bot}_username", username)
+                identity.note_username(store, bot, username)
     show("\nStart the bots with one of these, or restart them if they are running:")
     show("  journal-bot run              in this terminal")
     show("  journal-bot install-service  in the background, for good")

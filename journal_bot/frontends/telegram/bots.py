@@ -2,9 +2,12 @@
 
 import asyncio
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -15,14 +18,17 @@ from telegram.warnings import PTBUserWarning
 
 from journal_bot.chat.frontend import Channel, NeverStarted, Refused, TryLater
 from journal_bot.errors import JournalError
-from journal_bot.frontends.telegram import markup
-from journal_bot.settings import Settings
+from journal_bot.frontends.telegram import download, markup
+from journal_bot.settings import BAD_PROXY, Settings
 from journal_bot.store.messages import Reply
 from journal_bot.store.models import Bot, User
+from journal_bot.texts import telegram as texts
 
 BOTS: tuple[Bot, Bot] = ("recorder", "reviewer")
 # httpx's pool does quadratic work in the number of requests that wait on it, so they wait here.
 _REQUESTS_AT_ONCE = 16
+# Telegram has one answer for a passing fault and for a file that is gone, so the tries must end.
+_DOWNLOAD_WAITS = (1, 2, 4, 8, 15, 30, 60, 120, 240)
 
 # It warns against raw getUpdates, which is deliberate, and about a type that is read both ways.
 warnings.filterwarnings("ignore", category=PTBUserWarning)
@@ -45,9 +51,7 @@ def new_request(settings: Settings) -> HTTPXRequest:
             read_timeout=15, connect_timeout=10, media_write_timeout=120, proxy=proxy
         )
     except (ValueError, httpx.InvalidURL):
-        raise JournalError(
-            "The proxy in ALL_PROXY or HTTPS_PROXY must start with http://, https:// or socks5://."
-        ) from None
+        raise JournalError(f"Cannot reach Telegram: {BAD_PROXY}.") from None
 
 
 def new_bot(settings: Settings, token: str, request: HTTPXRequest) -> telegram.Bot:
@@ -74,6 +78,7 @@ class Bots:
         self._request = new_request(settings)
         self._turns = asyncio.Semaphore(_REQUESTS_AT_ONCE)
         self._pieces_sent: dict[int, list[int]] = {}  # by job, so that a retry repeats none
+        self._failed_downloads: Counter[str] = Counter()
         self._bots: dict[Bot, telegram.Bot] = {}
         for name, secret in zip(
             BOTS, (settings.recorder_token, settings.reviewer_token), strict=True
@@ -98,30 +103,45 @@ class Bots:
         try:
             async with self._turns:
                 with _translated():
-                    await self._send(user.telegram_id or 0, reply, sent)
+                    await self._send_in_topic(user, reply, sent)
         except Refused:
             del self._pieces_sent[job_id]
             raise
         return self._pieces_sent.pop(job_id)
 
-    async def _send(self, chat_id: int, reply: Reply, sent: list[int]) -> None:
-        bot = self._bots[reply.bot]
+    async def _send_in_topic(self, user: User, reply: Reply, sent: list[int]) -> None:
+        try:
+            await self._send(user, reply, sent)
+        except errors.BadRequest:
+            if not reply.thread:
+                raise
+            # The topic may have been deleted or closed since.
+            await self._send(user, reply.model_copy(update={"thread": None}), sent)
+
+    async def _send(self, user: User, reply: Reply, sent: list[int]) -> None:
+        bot, chat_id, text = self._bots[reply.bot], user.telegram_id or 0, reply.text
         rows = [
             [telegram.InlineKeyboardButton(b.label, callback_data=b.data) for b in row]
             for row in reply.buttons
         ]
         keyboard = telegram.InlineKeyboardMarkup(rows) if rows else None
         if reply.file:
-            sent.append(await self._send_file(chat_id, reply, keyboard))
-            return
-        pieces = [piece for piece in markup.split(reply.text) if piece.strip()]
+            path = self._settings.data_dir / reply.file
+            if reply.temporary_file and not path.is_file():
+                raise Refused("its file is gone")  # it held something that has been forgotten
+            if message_id := await self._send_file(chat_id, reply, path, keyboard):
+                sent.append(message_id)
+                return
+            why = texts.FILE_NOT_SENT if path.is_file() else texts.FILE_MISSING
+            text = f"{text}\n{why.zh if _reads_chinese(user) else why.en}".strip()
+        pieces = [piece for piece in markup.split(text) if piece.strip()]
         # A preview would have Telegram fetch the addresses in a private journal.
         style: dict[str, Any] = {"parse_mode": "HTML", "disable_web_page_preview": True}
         if reply.replaces and len(pieces) == 1:
-            text = markup.as_html(pieces[0], reply.headings)
+            html = markup.as_html(pieces[0], reply.headings)
             try:
                 await bot.edit_message_text(
-                    text, chat_id, reply.replaces, reply_markup=keyboard, **style
+                    html, chat_id, reply.replaces, reply_markup=keyboard, **style
                 )
                 return
             except errors.BadRequest as refusal:
@@ -132,28 +152,47 @@ class Bots:
             message = await bot.send_message(
                 chat_id,
                 markup.as_html(piece, reply.headings),
+                message_thread_id=reply.thread,
                 reply_markup=keyboard if number == len(pieces) else None,
                 **style,
             )
             sent.append(message.message_id)
 
     async def _send_file(
-        self, chat_id: int, reply: Reply, keyboard: telegram.InlineKeyboardMarkup | None
-    ) -> int:
-        bot, path = self._bots[reply.bot], self._settings.data_dir / (reply.file or "")
+        self, chat_id: int, reply: Reply, path: Path, keyboard: telegram.InlineKeyboardMarkup | None
+    ) -> int | None:
+        """As what it is or, since a user can forbid voice messages, as a plain file."""
         if not path.is_file():
-            raise Refused("its file is gone")
-        methods: dict[str | None, Any] = {"voice": bot.send_voice, "photo": bot.send_photo}
-        caption = next(iter(markup.split(reply.text, markup.LONGEST_CAPTION)), None)
-        message = await methods.get(reply.file_kind, bot.send_document)(
-            chat_id, path.read_bytes(), filename=path.name, caption=caption, reply_markup=keyboard
-        )
-        return int(message.message_id)
+            return None
+        bot, content = self._bots[reply.bot], await asyncio.to_thread(path.read_bytes)
+        ways: list[Any] = [partial(bot.send_document, disable_content_type_detection=True)]
+        if reply.file_kind == "photo":
+            ways.insert(0, bot.send_photo)
+        elif reply.file_kind == "voice" and path.suffix != ".mp4":  # which is a video note
+            ways.insert(0, bot.send_voice)
+        for send in ways:
+            with suppress(errors.BadRequest, errors.Forbidden):
+                message = await send(
+                    chat_id,
+                    content,
+                    filename=path.name,
+                    caption=next(iter(markup.split(reply.text, markup.LONGEST_CAPTION)), None),
+                    reply_markup=keyboard,
+                    message_thread_id=reply.thread,
+                )
+                return int(message.message_id)
+        return None
 
     async def download(self, bot: Bot, file_id: str) -> bytes:
         with _translated():
-            file = await self._bots[bot].get_file(file_id)
-            return bytes(await file.download_as_bytearray(read_timeout=120))
+            content = await download.fetch(self._bots[bot], file_id)
+        failures = self._failed_downloads.pop(file_id, 0)
+        if content is not None:
+            return content
+        if failures == len(_DOWNLOAD_WAITS):
+            raise Refused("it stays unavailable")
+        self._failed_downloads[file_id] = failures + 1
+        raise TryLater(_DOWNLOAD_WAITS[failures])
 
     async def show_typing(self, user: User, bot: Bot) -> None:
         with suppress(errors.TelegramError):
@@ -167,6 +206,10 @@ class Bots:
 
     async def close(self) -> None:
         await self._request.shutdown()
+
+
+def _reads_chinese(user: User) -> bool:
+    return user.language == "zh" if user.language else (user.chinese_share or 0) > 0.5
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from telegram import error as errors
 from journal_bot.chat.turn import Chat
 from journal_bot.frontends.telegram import updates
 from journal_bot.frontends.telegram.bots import Bots, rejected
+from journal_bot.frontends.telegram.content import Json
 from journal_bot.journal import access
 from journal_bot.runtime import Engine
 from journal_bot.runtime.queue import back_off
@@ -55,16 +56,18 @@ class Poller:
                 if failures % 20 == 0:
                     log.warning("The %s %s; trying again.", self._name, _trouble(error))
                 await asyncio.sleep(min(back_off(failures), _LONGEST_WAIT_SECONDS))
-                failures += 1
+                # By the time a poll works, ids may have started again below the offset, which
+                # would then confirm what was never read.
+                offset, failures = None, failures + 1
 
-    async def _fetch(self, offset: int | None) -> list[updates.Json]:
+    async def _fetch(self, offset: int | None) -> list[Json]:
         asked = {"offset": offset, "timeout": _POLL_SECONDS, "allowed_updates": updates.KINDS}
-        batch: list[updates.Json] = await self._bots[self._name].do_api_request(
+        batch: list[Json] = await self._bots[self._name].do_api_request(
             "getUpdates", asked, read_timeout=_POLL_SECONDS + 10
         )
         return batch
 
-    def _receive(self, batch: list[updates.Json]) -> None:
+    def _receive(self, batch: list[Json]) -> None:
         store, now = self._store, self._store.clock()
         with self._engine.receiving():
             if self._name == "recorder":
@@ -98,7 +101,9 @@ class Poller:
         language, today = stranger.message.app_language or "en", stranger.message.at.date()
         with suppress(errors.TelegramError):
             text = render(texts.PRIVATE(id=stranger.sender), language, today)
-            await self._bots[self._name].send_message(stranger.sender, text)
+            await self._bots[self._name].send_message(
+                stranger.sender, text, message_thread_id=stranger.message.thread
+            )
 
     def _in_background(self, errand: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(errand)

@@ -13,6 +13,7 @@ from telegram import error as errors
 from journal_bot.background import log_failure, surviving
 from journal_bot.chat.dispatch import MENUS
 from journal_bot.errors import JournalError
+from journal_bot.frontends.telegram import identity
 from journal_bot.frontends.telegram.bots import BOTS, Bots, rejected
 from journal_bot.frontends.telegram.poller import Poller
 from journal_bot.journal import access
@@ -63,7 +64,7 @@ async def _run(store: Store, bots: Bots, engine: Engine) -> None:
             connecting.create_task(_connect(bots, name))
     with store.transaction():
         for name in BOTS:
-            store.set_fact(f"{name}_username", bots[name].username)
+            identity.note_start(store, name, bots[name].id, bots[name].username)
         access.bind_owner(store)
         code = access.invite(store, for_owner=True) if access.needs_pairing(store) else None
     log.info("Running: @%s records, @%s reviews.", *(bots[name].username for name in BOTS))
