@@ -88,6 +88,12 @@ class Diary:
     def wait_until(self, iso):
         return self.wait(seconds=(datetime.fromisoformat(iso) - self.now).total_seconds())
 
+    def catch_up(self):
+        self._runner.run(self.engine.recall.catch_up(print))
+
+    def recall(self, query):
+        return self._runner.run(self.engine.recall.as_json(self.journal, query))
+
     def keep_card(self, entry, result, lesson):
         """One entry through a guided review. Returns what follows Save."""
         self.write(entry)
@@ -112,11 +118,12 @@ class Diary:
 
     def _run(self, user, messages, tick=False):
         async def turn():
-            for message in messages:
-                self.engine.handle(user, message)
+            await self.engine.handle(user, *messages)
+            with self.engine.receiving():  # whatever a test has put in the inbox
+                pass
             if tick:
                 await self.engine.tick([user.id for user in self.store.users.where()])
-            await self.engine.queue.drained()
+            await self.engine.drained()
 
         before = len(self.shown)
         self._runner.run(turn())
