@@ -81,10 +81,12 @@ def test_a_checklist_and_tasks_added_to_it():
 
 
 def test_a_quote_is_kept_unless_the_reply_is_an_instruction_or_an_answer():
-    quoting = {"quote": {"text": "by noon"}, "reply_to_message": BOTS_MESSAGE}
-    assert read(text="That was hopeful", **quoting).text == "> by noon\nThat was hopeful"
+    quoting = {"quote": {"text": "the cheap one"}, "reply_to_message": BOTS_MESSAGE}
+    assert read(text="That was hopeful", **quoting).text == "> the cheap one\nThat was hopeful"
     for instruction in ("/recall movers", "80%", "check in 2 weeks", "lesson: ask first"):
         assert read(text=instruction, **quoting).text == instruction
+    for shown in ("Noted · 70%", "I'll ask on Wed 31 Mar"):
+        assert read(text="drop that", **quoting | {"quote": {"text": shown}}).text == "drop that"
     assert read("reviewer", text="They were late", **quoting).text == "They were late"
     assert read(text="80%", quote={"text": "Will\nit sell"}).text == "> Will\n> it sell\n80%"
 

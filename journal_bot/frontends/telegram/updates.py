@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from journal_bot import capture
 from journal_bot.background import surviving
 from journal_bot.cards.changes import typed_edits
 from journal_bot.frontends.telegram import content
 from journal_bot.frontends.telegram.content import Json
+from journal_bot.reading import grammar
 from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Bot, FileKind
 from journal_bot.words import storable
@@ -105,7 +105,7 @@ def _message(bot: Bot, message: Json) -> Incoming:
     incoming.cannot_keep = "kind"
     with surviving("Reading a file"):  # its caption is kept all the same
         incoming.cannot_keep = _take_file(incoming, message)
-    if "quote" in message and _keeps_quote(incoming, replied):
+    if "quote" in message and _keeps_quote(incoming, message["quote"]["text"], replied):
         incoming.text = storable(content.under_quote(message["quote"], incoming.text))
     return incoming
 
@@ -132,16 +132,18 @@ def _take_file(incoming: Incoming, message: Json) -> Literal["kind", "size"] | N
     return "kind" if left_out else None
 
 
-def _keeps_quote(incoming: Incoming, replied: Json) -> bool:
+def _keeps_quote(incoming: Incoming, quote: str, replied: Json) -> bool:
     """Not where it only points at what to change, or at the question that is being answered."""
     if incoming.command:
         return False
     if not replied:
         return True
-    if incoming.bot == "reviewer" and replied.get("from", {}).get("is_bot"):
+    if replied.get("from", {}).get("is_bot") and (
+        incoming.bot == "reviewer" or grammar.figures(quote) or grammar.time_phrases(quote.lower())
+    ):
         return False
     text = incoming.text
-    return not (typed_edits(text) or capture.read_correction(text, incoming.at.date()))
+    return not (typed_edits(text) or grammar.explicit(text, incoming.at.date()).says == "values")
 
 
 def _is_senders_own(origin: Json, sender: Json) -> bool:
