@@ -16,7 +16,9 @@ def test_markup_and_the_longest_message_are_shown_as_written(bots, recorder, rev
     text = ("<b>x</b> & *y* _z_ &amp; 🙂" + "é" * 4096)[:4095]
     bots.start()
     recorder.send(text)
-    recorder.sees("Noted")
+    recorder.sees("Kept as a note")
+    recorder.tap("It's a decision")
+    recorder.sees()
     reviewer.send("/review")
     reviewer.sees("What happened")
     assert text in "".join(message.text for message in reviewer.messages)
@@ -50,7 +52,7 @@ def test_edits_replies_albums_forwards_and_pastes(bots, telegram, recorder):
         "Something else",
     ]
     recorder.send("/entries 2")
-    assert recorder.sees().file == b"picture"
+    assert telegram.until(lambda: [m.file for m in recorder.messages if m.file])[0] == b"picture"
     assert [f.read_bytes() for f in bots.data_dir.glob("attachments/*/*.jpg")] == [b"picture"] * 2
 
 
@@ -71,7 +73,7 @@ def test_what_cannot_be_an_entry_gets_an_honest_reply_and_blocks_nothing(bots, t
     recorder.send(voice={"file_id": "withheld"}, caption="Said no")
     recorder.sees("would not give me that file")
     recorder.send("half an emoji \ud83d")
-    recorder.sees("Noted")
+    telegram.until(lambda: not telegram.unconfirmed["recorder"])
     assert bots.texts() == ["Signed this lease", "Said no", "half an emoji \ufffd"]
 
 
