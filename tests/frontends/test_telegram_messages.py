@@ -12,16 +12,15 @@ from tests.support.telegram import visible
 PHOTO = [{"file_id": "small"}, {"file_id": "large"}]
 
 
-def test_markup_and_the_longest_message_are_shown_as_written(bots, recorder, reviewer):
+def test_markup_and_the_longest_message_are_shown_as_written(bots, recorder):
     text = ("<b>x</b> & *y* _z_ &amp; 🙂" + "é" * 4096)[:4095]
     bots.start()
     recorder.send(text)
-    recorder.sees("Kept as a note")
-    recorder.tap("It's a decision")
     recorder.sees()
-    reviewer.send("/review")
-    reviewer.sees("What happened")
-    assert text in "".join(message.text for message in reviewer.messages)
+    recorder.send("/entries 1")
+    recorder.send("/frobnicate")
+    recorder.sees("I don't know")
+    assert text in "".join(message.text for message in recorder.messages)
     assert bots.texts() == [text]
 
 
