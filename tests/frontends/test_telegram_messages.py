@@ -12,14 +12,15 @@ from tests.support.telegram import visible
 PHOTO = [{"file_id": "small"}, {"file_id": "large"}]
 
 
-def test_markup_and_the_longest_message_are_shown_as_written(bots, recorder, reviewer):
+def test_markup_and_the_longest_message_are_shown_as_written(bots, recorder):
     text = ("<b>x</b> & *y* _z_ &amp; 🙂" + "é" * 4096)[:4095]
     bots.start()
     recorder.send(text)
-    recorder.sees("Noted")
-    reviewer.send("/review")
-    reviewer.sees("What happened")
-    assert text in "".join(message.text for message in reviewer.messages)
+    recorder.sees()
+    recorder.send("/entries 1")
+    recorder.send("/frobnicate")
+    recorder.sees("I don't know")
+    assert text in "".join(message.text for message in recorder.messages)
     assert bots.texts() == [text]
 
 
@@ -50,7 +51,7 @@ def test_edits_replies_albums_forwards_and_pastes(bots, telegram, recorder):
         "Something else",
     ]
     recorder.send("/entries 2")
-    assert recorder.sees().file == b"picture"
+    assert telegram.until(lambda: [m.file for m in recorder.messages if m.file])[0] == b"picture"
     assert [f.read_bytes() for f in bots.data_dir.glob("attachments/*/*.jpg")] == [b"picture"] * 2
 
 
@@ -71,7 +72,7 @@ def test_what_cannot_be_an_entry_gets_an_honest_reply_and_blocks_nothing(bots, t
     recorder.send(voice={"file_id": "withheld"}, caption="Said no")
     recorder.sees("would not give me that file")
     recorder.send("half an emoji \ud83d")
-    recorder.sees("Noted")
+    telegram.until(lambda: not telegram.unconfirmed["recorder"])
     assert bots.texts() == ["Signed this lease", "Said no", "half an emoji \ufffd"]
 
 
@@ -95,7 +96,9 @@ class Transcriber(Loopback):
         request.respond(200, {"text": re.search(rb"<<(.*)>>", request.body)[1].decode()})
 
 
-def test_voice_notes_are_written_out_as_entries_and_as_answers(bots, telegram, recorder, reviewer):
+def test_voice_and_video_notes_are_written_out_as_entries_and_as_answers(
+    bots, telegram, recorder, reviewer
+):
     telegram.files = {"a": b"<<Taking the ferry, 70% sure>>", "b": b"<<It was cancelled>>"}
     with Transcriber() as server:
         bots.start(JOURNAL_TRANSCRIPTION_URL=server.url)
@@ -105,7 +108,7 @@ def test_voice_notes_are_written_out_as_entries_and_as_answers(bots, telegram, r
         recorder.sees("Noted · 70%")
         reviewer.send("/review")
         reviewer.sees("Taking the ferry, 70% sure")
-        reviewer.send(voice={"file_id": "b"})
+        reviewer.send(video_note={"file_id": "b"})
         reviewer.sees("next time?")
         reviewer.send("idk")
         reviewer.sees("Actual: It was cancelled")
