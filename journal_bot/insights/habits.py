@@ -14,7 +14,7 @@ from journal_bot.cards.catalogue import Label
 from journal_bot.store import Journal, tallies
 
 # The columns from `decided_on` on. A plain tuple, since the garbage collector passes over those.
-_Occasion = tuple[str, int, str, str | None, bool, bool]
+_Occasion = tuple[str, int, str, str | None, bool | None, bool | None, bool]
 # Occasions by the wording on their cards.
 _Named = dict[str, list[_Occasion]]
 
@@ -25,6 +25,7 @@ class Habit:
 
     name: str
     good: bool
+    mistake: bool  # neither, if its name and its cards do not tell
     card_ids: list[int]  # newest first
     went_worse: int
     lesson_id: int | None  # the newest card whose lesson still stands
@@ -84,16 +85,19 @@ def _recurring(
         if len(occasions) < 2:
             continue
         if isinstance(kind, Label):
-            found.append(_habit(journal, kind.name(journal.language), kind.good, occasions))
+            found.append(_habit(journal, kind.name(journal.language), kind, occasions))
         else:
             newest_wording = max(names, key=lambda name: max(named[name]))
-            found.append(_habit(journal, newest_wording.strip(), False, occasions))
+            found.append(_habit(journal, newest_wording.strip(), None, occasions))
     return sorted(found, key=lambda h: (h.count, h.last_on, h.card_ids[0]), reverse=True)
 
 
-def _habit(journal: Journal, name: str, good: bool, occasions: list[_Occasion]) -> Habit:
+def _habit(journal: Journal, name: str, label: Label | None, occasions: list[_Occasion]) -> Habit:
     newest_first = sorted(occasions, reverse=True)
-    days, ids, written, saved, went_worse, has_lesson = zip(*newest_first, strict=True)
+    days, ids, written, saved, went_well, good_call, has_lesson = zip(*newest_first, strict=True)
+    # A name of the user's own is judged by its cards. Luck, good or bad, counts for neither side.
+    signs = [{well, call} - {None} for well, call in zip(went_well, good_call, strict=True)]
+    well, badly = signs.count({True}), signs.count({False})
     first_saved_on, times_since = None, 0
     if saves := [(datetime.fromisoformat(at), id) for at, id in zip(saved, ids, strict=True) if at]:
         saved_at, first_id = min(saves)
@@ -106,9 +110,10 @@ def _habit(journal: Journal, name: str, good: bool, occasions: list[_Occasion]) 
         )
     return Habit(
         name=name,
-        good=good,
+        good=label.good if label else well > len(ids) / 2,
+        mistake=not label.good if label else badly > well,
         card_ids=list(ids),
-        went_worse=sum(went_worse),
+        went_worse=went_well.count(False),
         lesson_id=next(compress(ids, has_lesson), None),
         first_saved_on=first_saved_on,
         times_since=times_since,

@@ -1,11 +1,7 @@
-"""Charts and reports for the bots, each made by a short-lived process.
-
-Matplotlib's memory, and the seconds that a long report takes, stay out of the bots' own.
-"""
+"""The bots' report, made by a short-lived process: a long one takes seconds and much memory."""
 
 import asyncio
 from pathlib import Path
-from typing import Literal
 
 from journal_bot.background import in_own_process
 from journal_bot.store import Journal
@@ -14,14 +10,10 @@ _DEADLINE_SECONDS = 600
 _one_at_a_time = asyncio.Lock()
 
 
-async def make(
-    kind: Literal["chart", "report"], journal: Journal, path: Path, tag: str | None = None
-) -> None:
+async def make(journal: Journal, path: Path) -> None:
     """Afterwards the file is missing only if something was forgotten while it was being made."""
     order = {
-        "kind": kind,
         "path": path,
-        "tag": tag,
         "data_dir": journal.settings.data_dir,
         "user_id": journal.user.id,
         "zone": journal.settings.timezone,
@@ -33,7 +25,7 @@ async def make(
                 "journal_bot.insights.worker", order, _DEADLINE_SECONDS
             )
             if status:
-                raise ChildProcessError(f"the {kind}'s process ended with {status}")
+                raise ChildProcessError(f"the report's process ended with {status}")
         except BaseException:
             path.unlink(missing_ok=True)
             raise

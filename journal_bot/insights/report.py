@@ -10,11 +10,11 @@ from typing import IO, Any, NamedTuple
 import jinja2
 
 from journal_bot.insights import sentences
-from journal_bot.insights.calibration import Calibration
+from journal_bot.insights.chart import Chart
 from journal_bot.insights.habits import habits
 from journal_bot.insights.stats import stats
 from journal_bot.shipped import DATA
-from journal_bot.store import Journal
+from journal_bot.store import Journal, tallies
 from journal_bot.store.models import CARD_FIELDS
 from journal_bot.store.records import records
 from journal_bot.texts import Text, cards, insights, recorder, render, review
@@ -22,6 +22,7 @@ from journal_bot.words import clip, percent
 
 _FOLDER = DATA / "report"
 _UNFOLDED_ENTRIES = 12  # older months start folded, which keeps a long journal quick to open
+_PART_OF_A_MONTH = 50
 
 
 class Month(NamedTuple):
@@ -54,6 +55,7 @@ def write(journal: Journal, file: IO[bytes]) -> None:
         "wording": sentences,
         "records": records,
         "CARD_FIELDS": CARD_FIELDS,
+        "PART": _PART_OF_A_MONTH,
         "journal": journal,
     }
     environment.get_template("page.html").stream(_contents(journal)).dump(file, "utf-8")
@@ -66,14 +68,20 @@ def _translated(journal: Journal, value: Any) -> Any:
 
 def _contents(journal: Journal) -> dict[str, Any]:
     style, script = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", "search.js"))
-    numbers, months = stats(journal), list(_months(journal))
+    news = defaultdict(list)
+    for decision_id, id in journal.tally(tallies.JOINED_NEWS):
+        news[decision_id].append(id)
+    joined = {id for ids in news.values() for id in ids}
+    numbers, months = stats(journal), list(_months(journal, joined))
     return {
         "style": style,
         "script": script,
-        "policy": f"default-src 'none'; img-src data:; style-src {_digest(style)}; "
+        "policy": f"default-src 'none'; style-src {_digest(style)}; "
         f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'",
         "stats": numbers,
-        "charts": _charts(journal, numbers.calibration),
+        "chart": Chart(numbers.calibration) if numbers.calibration.is_telling else None,
+        "news": news,
+        "went_worse": {id for (id,) in journal.tally(tallies.WENT_WORSE)},
         "habits": habits(journal),
         "months": {month.key: month for month in months},
         "years": list(dict.fromkeys(month.key[:4] for month in months)),
@@ -84,20 +92,11 @@ def _digest(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _charts(journal: Journal, calibration: Calibration) -> list[str]:
-    """The addresses of the light and the dark chart."""
-    if not calibration.is_telling:
-        return []
-    from journal_bot.insights.chart import DARK, LIGHT, as_svg
-
-    pictures = (as_svg(calibration, journal.language, colours) for colours in (LIGHT, DARK))
-    return [f"data:image/svg+xml;base64,{b64encode(picture).decode()}" for picture in pictures]
-
-
-def _months(journal: Journal) -> Iterator[Month]:
+def _months(journal: Journal, left_out: set[int]) -> Iterator[Month]:
     by_month, newer = defaultdict(list), 0
     for key, id in journal.entries.ids_by_month():
-        by_month[key].append(id)
+        if id not in left_out:
+            by_month[key].append(id)
     for key, ids in by_month.items():
         year, number = map(int, key.split("-"))
         name = insights.PAGE["month"](month=insights.MONTHS[number - 1], number=number, year=year)

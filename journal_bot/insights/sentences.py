@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from journal_bot.insights.calibration import ENOUGH_FORECASTS, Band, Calibration
+from journal_bot.insights.calibration import ENOUGH_FORECASTS, Band
 from journal_bot.insights.habits import Habit, habits
 from journal_bot.insights.stats import Stats, TagCalibration
 from journal_bot.store import Journal
@@ -44,10 +44,11 @@ class Paragraphs:
         self.headings.append(self.lines[-1])
 
 
-def findings(calibration: Calibration) -> list[Text]:
+def findings(stats: Stats) -> list[Text]:
     """What can be said of the forecasts as a whole, the main thing first."""
+    calibration = stats.calibration
     if not calibration.resolved:
-        return [texts.NO_FORECASTS]
+        return [texts.NONE_SCORED if stats.unresolved or stats.unclear else texts.NO_FORECASTS]
     score = texts.BRIER(score=f"{calibration.brier:.2f}")
     if not calibration.lean:
         return [texts.TOO_FEW(enough=ENOUGH_FORECASTS), score]
@@ -92,7 +93,8 @@ def of_stats(journal: Journal, stats: Stats) -> Paragraphs:
         texts.UNRESOLVED(n=stats.unresolved) if stats.unresolved else None,
         texts.UNCLEAR(n=stats.unclear) if stats.unclear else None,
     )
-    summary.paragraph(findings(stats.calibration))
+    summary.add(texts.DUE(n=stats.due) if stats.due else None)
+    summary.paragraph(findings(stats))
     summary.paragraph([band_sentence(band) for band in stats.calibration.bands])
     if stats.by_tag:
         _add_tags(summary, stats.by_tag)

@@ -31,6 +31,7 @@ class Stats:
     cards: int
     unresolved: int
     unclear: int
+    due: int  # decisions that a review would ask the result of
     calibration: Calibration
     by_tag: list[TagCalibration]  # most forecasts first; empty in the numbers for one tag
     luck: Luck
@@ -50,11 +51,15 @@ def tag_named(words: str) -> str | None:
     return unicodedata.normalize("NFKC", words).strip().strip("#").lower() or None
 
 
+def calibration_of(journal: Journal, tag: str | None) -> Calibration:
+    return Calibration(map(Tally._make, journal.tally(tallies.TALLIES, tag=tag)))
+
+
 def stats(journal: Journal, tag: str | None = None) -> Stats:
     def rows(sql: str) -> list[Any]:
-        return list(journal.tally(sql, tag=tag))
+        return list(journal.tally(sql, tag=tag, today=journal.today.isoformat()))
 
-    entries, decisions, cards, unresolved, unclear = map(int, rows(tallies.COUNTS)[0])
+    entries, decisions, cards, unresolved, unclear, due = map(int, rows(tallies.COUNTS)[0])
     calls = {(good_call, went_well): count for good_call, went_well, count in rows(tallies.CALLS)}
     return Stats(
         tag=tag,
@@ -63,7 +68,8 @@ def stats(journal: Journal, tag: str | None = None) -> Stats:
         cards=cards,
         unresolved=unresolved,
         unclear=unclear,
-        calibration=Calibration(map(Tally._make, rows(tallies.TALLIES))),
+        due=due,
+        calibration=calibration_of(journal, tag),
         by_tag=[] if tag else _by_tag(rows(tallies.TALLIES_BY_TAG)),
         luck=Luck(*(calls.get((call, well), 0) for call in (1, 0) for well in (1, 0))),
     )

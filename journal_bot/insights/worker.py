@@ -6,29 +6,19 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from journal_bot.insights.stats import stats
+from journal_bot.insights import report
 from journal_bot.settings import Settings
 from journal_bot.store import Store
 
 
-def main(
-    kind: str, path: str, tag: str | None, data_dir: str, user_id: int, zone: str | None, now: str
-) -> None:
+def main(path: str, data_dir: str, user_id: int, zone: str | None, now: str) -> None:
     if sys.platform != "win32":
         os.nice(10)
     settings = Settings(data_dir=Path(data_dir), timezone=zone)
     store = Store(settings, lambda: datetime.fromisoformat(now))
     # Opened before the journal is read: whatever is forgotten from here on takes the file with it.
     with Path(path).open("wb") as file:
-        journal = store.journal(user_id)
-        if kind == "report":
-            from journal_bot.insights import report
-
-            report.write(journal, file)
-        else:
-            from journal_bot.insights import chart
-
-            file.write(chart.as_png(stats(journal, tag).calibration, journal.language))
+        report.write(store.journal(user_id), file)
 
 
 if __name__ == "__main__":

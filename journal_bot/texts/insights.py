@@ -8,6 +8,12 @@ SCORED = Text("{n} forecasts scored", "{n} 个预测已计分", one="1 forecast 
 UNRESOLVED = Text("{n} awaiting a result", "{n} 个等待结果")
 UNCLEAR = Text("{n} unclear", "{n} 个说不清")
 NO_SUCH_TAG = Text("No entry is tagged #{tag}.", "没有带 #{tag} 标签的记录。")
+DUE = Text(
+    "{n} results are due. Send /review.",
+    "有 {n} 个结果到期了，发送 /review 来复盘。",
+    one="1 result is due. Send /review.",
+)
+NONE_SCORED = Text("No forecast has a result yet.", "还没有出结果的预测。")
 NO_FORECASTS = Text(
     "No forecast has a result yet. Say how sure you are when you decide "
     "(“70% sure, check in 2 weeks”), and I'll keep score.",
@@ -69,8 +75,10 @@ CALLS = {
 CHART_TITLE = Text("How well you predict", "你的预测有多准")
 CHART_SAID = Text("What you said", "你说的把握")
 CHART_HAPPENED = Text("How often it came true", "实际应验的比例")
-CHART_ABOVE = Text("More often\nthan you said", "比你说的多")
-CHART_BELOW = Text("Less often\nthan you said", "比你说的少")
+CHART_ABOVE = Text("More often than you said", "比你说的多")
+CHART_BELOW = Text("Less often than you said", "比你说的少")
+# The Chinese picture has no words, so its caption names the axes.
+CHART_CAPTION = Text("{key}", "横轴是你说的把握，纵轴是实际应验的比例。{key}")
 CHART_KEY = Text(
     "Dots on the dashed line are spot on. 6/10 means that 6 of 10 came true. "
     "Each bar is a 95% interval: the fewer the forecasts, the longer it is.",
@@ -122,6 +130,8 @@ PAGE = {
         "Nothing is written yet. Record a decision and what you expect of it, and it will be here.",
         "还没有记录。写下一个决定和你的预期，它就会出现在这里。",
     ),
+    "top_mistake": Text("The mistake you repeat most", "你重复最多的错误"),
+    "top_pattern": Text("The pattern that repeats most", "出现最多的模式"),
     "decisions": Text("Decisions", "决定"),
     "cards": Text("Cards", "卡片"),
     "scored": Text("Forecasts scored", "已计分的预测"),
@@ -148,6 +158,12 @@ PAGE = {
     "show_cards": Text("Show all {n}", "查看全部 {n} 张"),
     "confidence": Text("{percent} sure", "把握 {percent}"),
     "due": Text("due {day}", "{day}到期"),
+    "result": Text("Result", "结果"),
+    "undecided": Text("undecided", "还没决定"),
+    "about": Text("Result of #{id}", "#{id} 的结果"),
+    "perhaps_about": Text("Perhaps about #{id}", "可能与 #{id} 有关"),
+    "part": Text("{first}–{last}, from {day} back", "第 {first}–{last} 条，{day}及更早"),
+    "show_more": Text("Show more", "显示更多"),
     "as_written": Text("As written", "原文"),
     "files": Text("Attachments stay in the journal: {n}", "附件留在日记里：{n} 个"),
     "footer": Text(

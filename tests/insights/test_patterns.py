@@ -2,8 +2,14 @@
 
 from datetime import timedelta
 
-from journal_bot.insights import top_patterns
+import pytest
+
+from journal_bot.insights.habits import habits
 from tests.support.entries import write
+
+
+def counted(journal):
+    return [(habit.name, habit.count) for habit in habits(journal).patterns]
 
 
 def test_a_pattern_is_one_in_both_languages_and_free_text_by_its_words(diary):
@@ -12,16 +18,16 @@ def test_a_pattern_is_one_in_both_languages_and_free_text_by_its_words(diary):
     for name in names:
         write(journal, card={"pattern": name})
     write(journal, card={"pattern": "Anchoring", "state": "draft"})
-    assert top_patterns(journal, 3) == [("Hidden costs", 3), ("said yes", 2)]
+    assert counted(journal) == [("Hidden costs", 3), ("said yes", 2)]
     journal.update_user(language="zh")
-    assert top_patterns(journal, 1) == [("隐性成本", 3)]
+    assert counted(journal)[0] == ("隐性成本", 3)
     assert "隐性成本 · 3 次" in diary.answer("/patterns")
 
 
 def test_a_merged_card_is_an_occasion(diary):
     kept = write(diary.journal, card={"pattern": "Sunk cost"})
     write(diary.journal, card={"state": "merged", "merged_into": kept})
-    assert top_patterns(diary.journal, 3) == [("Sunk cost", 2)]
+    assert counted(diary.journal) == [("Sunk cost", 2)]
 
 
 def test_it_has_recurred_only_if_decided_after_the_lesson_was_saved(diary):
@@ -48,6 +54,26 @@ def test_good_habits_and_scenes_have_their_own_lists(diary, home):
     said = home.command("patterns").stdout
     assert said.startswith("Habits worth keeping\n\nChecked first · 2 times")
     assert said.endswith("Scenes that recur\n\nWork · 2 times · 1 worse than expected\n#2 #1\n")
+
+
+@pytest.mark.parametrize(
+    ("card", "outcome", "good", "mistake"),
+    [
+        ({"verdict": "better"}, None, True, False),
+        ({}, "yes", True, False),
+        ({"good_call": True}, None, True, False),
+        ({"verdict": "worse"}, None, False, True),
+        ({}, "no", False, True),
+        ({"verdict": "better", "good_call": False}, None, False, False),
+        ({}, None, False, False),
+    ],
+)
+def test_a_pattern_in_own_words_is_judged_by_its_cards(diary, card, outcome, good, mistake):
+    for _ in range(2):
+        write(diary.journal, outcome=outcome, card=card | {"pattern": "Slept on it"})
+    [habit] = habits(diary.journal).patterns
+    assert (habit.good, habit.mistake) == (good, mistake)
+    assert diary.answer("/patterns").startswith("Habits worth keeping") == good
 
 
 def test_many_long_patterns_still_fit_one_message(diary):

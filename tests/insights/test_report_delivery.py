@@ -41,8 +41,8 @@ def test_each_user_gets_their_own_journal(diary, received):
 def test_what_is_forgotten_meanwhile_is_not_sent(diary, received, monkeypatch):
     secret, make = write(diary.journal, "A secret"), render.make
 
-    async def make_and_forget(kind, journal, path):
-        await make(kind, journal, path)
+    async def make_and_forget(journal, path):
+        await make(journal, path)
         if journal.entries.get(secret):
             journal.entries.delete(id=secret)
             shutil.rmtree(path.parent)

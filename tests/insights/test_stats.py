@@ -1,10 +1,14 @@
 """/stats: calibration in words and as a chart."""
 
+import io
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
+from PIL import Image
 
+from journal_bot.insights import chart
 from journal_bot.insights.calibration import Calibration, Tally, wilson
 from journal_bot.insights.stats import stats
 from journal_bot.store.models import User
@@ -58,7 +62,7 @@ def test_the_words_come_first_and_the_chart_follows(diary, bots, reviewer, teleg
 
 
 def test_the_bots_do_not_load_the_plotting_or_template_library():
-    check = "import sys, journal_bot.runtime; print({'matplotlib', 'jinja2'} & set(sys.modules))"
+    check = "import sys, journal_bot.runtime; print({'PIL', 'jinja2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
 
 
@@ -128,18 +132,35 @@ def test_bands_and_their_intervals():
     assert wilson(0, 3)[0] == 0 and wilson(3, 3)[1] == 1
 
 
-@pytest.mark.filterwarnings("error:Glyph")
-def test_a_chinese_chart_has_no_missing_glyph_with_or_without_chinese_fonts(monkeypatch):
-    from matplotlib import font_manager, get_data_path
+def test_the_picture_has_its_dot_at_the_rate_that_came_true():
+    calibration = Calibration([Tally(0.8, 10, 6)])
+    layout, picture = chart.Chart(calibration), Image.open(io.BytesIO(chart.as_png(calibration, "en")))
+    [x] = [each.x for each in layout.legends if (each.words, each.anchor) == ("80%", "middle")]
+    heights = {each.words: each.y for each in layout.legends if each.words in ("20%", "60%") and each.anchor == "end"}
+    zoom = picture.width / layout.width
+    red = {rate: picture.getpixel((x * zoom, (y - 4 - layout.top) * zoom))[0] for rate, y in heights.items()}
+    assert red["60%"] < 50 and red["20%"] > 200
 
-    from journal_bot.insights import chart
 
-    calibration = Calibration([Tally(0.2, 300, 90), Tally(0.8, 10, 6)])
-    assert chart.as_png(calibration, "zh").startswith(PNG)
-    fonts = font_manager.fontManager
-    bundled = [font for font in fonts.ttflist if font.fname.startswith(get_data_path())]
-    monkeypatch.setattr(fonts, "ttflist", bundled)
-    assert chart.as_png(calibration, "zh") == chart.as_png(calibration, "en")
+def test_a_chinese_picture_leaves_its_words_to_the_caption(diary):
+    calibration = Calibration([Tally(0.8, 10, 6)])
+    for language, is_blank in (("en", False), ("zh", True)):
+        picture = Image.open(io.BytesIO(chart.as_png(calibration, language)))
+        assert (len(set(picture.crop((0, 0, picture.width, 70)).convert("L").tobytes())) == 1) == is_blank
+    forecast(diary.journal, 0.8, yes=6, no=4)
+    diary.journal.update_user(language="zh")
+    diary.write("/stats")
+    assert diary.last.file_kind == "photo" and diary.last.text.startswith("横轴是你说的把握")
+
+
+def test_results_that_are_due_are_asked_for(diary):
+    today = diary.journal.today
+    for _ in range(3):
+        write(diary.journal, days_ago=9, forecast=0.7, due_on=today - timedelta(days=2))
+    write(diary.journal, forecast=0.7, due_on=today + timedelta(days=1))
+    write(diary.journal, forecast=0.7, due_on=today, revisit_on=today + timedelta(days=7))
+    said = diary.answer("/stats")
+    assert "3 results are due. Send /review." in said and "Say how sure" not in said
 
 
 def test_a_single_forecast_reads_as_a_sentence(diary):

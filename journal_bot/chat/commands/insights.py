@@ -5,9 +5,9 @@ from journal_bot.chat.routes import command, job
 from journal_bot.chat.turn import Chat
 from journal_bot.chat.uploads import fitted, hand_over
 from journal_bot.chat.work import Finish, Work
-from journal_bot.insights import render, sentences
-from journal_bot.insights.stats import stats, tag_named
-from journal_bot.store import outgoing
+from journal_bot.insights import chart, render, sentences
+from journal_bot.insights.stats import calibration_of, stats, tag_named
+from journal_bot.store import Store, outgoing
 from journal_bot.store.messages import Button
 from journal_bot.store.models import Query
 from journal_bot.texts import insights as texts
@@ -31,8 +31,19 @@ async def draw_chart(work: Work, query: int) -> Finish | None:
         return None
     tag = asked.text or None
     path = outgoing(work.store.settings) / f"calibration-{work.job.id}.png"
-    async with work.typing():
-        await render.make("chart", work.journal, path, tag)
+    user_id, language = work.journal.user.id, work.journal.language
+
+    def draw(store: Store) -> bool:
+        # Opened before the journal is read: whatever is forgotten from here on takes it along.
+        with path.open("wb") as file:
+            calibration = calibration_of(store.journal(user_id), tag)
+            if calibration.is_telling:
+                file.write(chart.as_png(calibration, language))
+        return calibration.is_telling
+
+    if not await work.aside(draw):
+        path.unlink(missing_ok=True)
+        return None
 
     def finish(chat: Chat) -> None:
         if not path.exists():  # anyone's forgetting clears the folder
@@ -40,7 +51,7 @@ async def draw_chart(work: Work, query: int) -> Finish | None:
             return
         chat.say(
             tag and f"#{tag}",
-            texts.CHART_KEY,
+            texts.CHART_CAPTION(key=texts.CHART_KEY),
             file=path.relative_to(work.data_dir).as_posix(),
             file_kind="photo",
             temporary_file=True,
@@ -66,7 +77,7 @@ def ask_for_report(chat: Chat, _: str) -> None:
 async def write_report(work: Work) -> Finish:
     page = outgoing(work.store.settings) / f"journal-{work.journal.today}-{work.job.id}.html"
     async with work.typing():
-        await render.make("report", work.journal, page)
+        await render.make(work.journal, page)
         path = await fitted(work, page)
 
     def finish(chat: Chat) -> None:
