@@ -134,11 +134,21 @@ def test_bands_and_their_intervals():
 
 def test_the_picture_has_its_dot_at_the_rate_that_came_true():
     calibration = Calibration([Tally(0.8, 10, 6)])
-    layout, picture = chart.Chart(calibration), Image.open(io.BytesIO(chart.as_png(calibration, "en")))
+    layout, picture = (
+        chart.Chart(calibration),
+        Image.open(io.BytesIO(chart.as_png(calibration, "en"))),
+    )
     [x] = [each.x for each in layout.legends if (each.words, each.anchor) == ("80%", "middle")]
-    heights = {each.words: each.y for each in layout.legends if each.words in ("20%", "60%") and each.anchor == "end"}
+    heights = {
+        each.words: each.y
+        for each in layout.legends
+        if each.words in ("20%", "60%") and each.anchor == "end"
+    }
     zoom = picture.width / layout.width
-    red = {rate: picture.getpixel((x * zoom, (y - 4 - layout.top) * zoom))[0] for rate, y in heights.items()}
+    red = {
+        rate: picture.getpixel((x * zoom, (y - 4 - layout.top) * zoom))[0]
+        for rate, y in heights.items()
+    }
     assert red["60%"] < 50 and red["20%"] > 200
 
 
@@ -146,7 +156,9 @@ def test_a_chinese_picture_leaves_its_words_to_the_caption(diary):
     calibration = Calibration([Tally(0.8, 10, 6)])
     for language, is_blank in (("en", False), ("zh", True)):
         picture = Image.open(io.BytesIO(chart.as_png(calibration, language)))
-        assert (len(set(picture.crop((0, 0, picture.width, 70)).convert("L").tobytes())) == 1) == is_blank
+        assert (
+            len(set(picture.crop((0, 0, picture.width, 70)).convert("L").tobytes())) == 1
+        ) == is_blank
     forecast(diary.journal, 0.8, yes=6, no=4)
     diary.journal.update_user(language="zh")
     diary.write("/stats")
