@@ -27,6 +27,7 @@ class Example:
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)  # any of these is right
     places: tuple[str, ...] = ()  # where its fields hold, the usual place first
     values: str = VALUE_TAGS  # the values that are tagged wherever it has them
+    labels: dict[str, list[str]] = field(default_factory=dict)  # of its story, the best first
 
     @cached_property
     def text(self) -> str:
@@ -54,12 +55,13 @@ def plain(tagged: str) -> str:
 
 
 def rows(name: str) -> Iterator[dict]:
-    """The lines of each file of this name. One writer in eight is marked as held out."""
+    """The lines of each file of this name. One writer in ten is marked as held out."""
     for path in sorted(CORPUS.glob(f"*/{name}.jsonl")):
         for number, line in enumerate(path.read_bytes().splitlines()):
             row, folder = json.loads(line), path.parent.name
             writer = row.get("writer", number // _LINES_BY_ONE_WRITER)
-            held_out = zlib.crc32(f"{folder} {name} {writer}".encode()) % 8 == 0
+            held_out = zlib.crc32(f"{folder} {name} {writer}".encode()) % 10 == 0
+            held_out &= folder != "hard-cases"  # these are by kind, not by writer
             # The first texts have fewer kinds of tags.
             yield row | {"held_out": held_out, "first": folder.startswith("start-")}
 
@@ -72,10 +74,20 @@ def read_examples() -> list[Example]:
     ]
 
 
+def labels_of(story: dict) -> dict[str, list[str]]:
+    if story.get("not_yet"):
+        return {}
+    return {
+        "patterns": story["patterns"],
+        "areas": [story["area"]] if "area" in story else [],
+        "verdicts": [story["verdict"].replace("as expected", "same")],
+    }
+
+
 def _of_review(row: dict) -> Iterator[Example]:
     def example(tagged: str, source: str, places: tuple[str, ...], **choices) -> Example:
         values = "" if row["first"] else VALUE_TAGS
-        return Example(tagged, source, row["held_out"], choices, places, values)
+        return Example(tagged, source, row["held_out"], choices, places, values, labels_of(row))
 
     for name in ("entry", "near", "far", "none"):
         if name in row:

@@ -1,44 +1,90 @@
-"""Refits data/search/ from the background corpus in this folder.
-
-Run `uv run python training/fit_search.py`, then check benchmarks/recall_quality.py.
-"""
+"""Fits data/search/ on the themes in this folder and the stories of the corpus."""
 
 import json
+import re
+import tomllib
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from journal_bot.recall import embedder
-from journal_bot.recall.search.priors import fit_priors, read_themes
+import numpy as np
+
+from journal_bot.reading.heads import find_bookkeeping
+from journal_bot.reading.network import Network
+from journal_bot.recall.embedder.vectors import Vectors, unit
+from journal_bot.recall.search.documents import Document
+from journal_bot.recall.search.priors import Theme, fit_priors, read_themes
 from journal_bot.recall.search.rarity import COMMON_TERMS
 from journal_bot.recall.search.space import BACKGROUND_SAMPLE, EVERYDAY_SAMPLE, LOCAL_PRIORS
 from journal_bot.recall.search.terms import terms
-from journal_bot.settings import Settings
+from journal_bot.shipped import DATA
+from training.examples import plain
+from training.states import States
 
 HERE = Path(__file__).parent
-CORPUS = [HERE / "home-and-life.jsonl", HERE / "work-and-money.jsonl"]
+THEMES = [HERE / "home-and-life.jsonl", HERE / "work-and-money.jsonl"]
 AXES = 126  # with the two columns of bias, a vector has 128
+_FIELDS = {"d": "decision", "e": "expected", "l": "lesson", "n": "action"}
+_PATTERNS = tomllib.loads((DATA / "patterns.toml").read_text(encoding="utf-8"))
 
 
-def main() -> None:
-    themes = [theme for path in CORPUS for theme in read_themes(path)]
+class StoredEmbedder:
+    """The local embedder, on stored states."""
+
+    def __init__(self, states: States) -> None:
+        self._states, self._network = states, Network.load()
+
+    def as_sent(self, text: str) -> str:
+        return text
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        return unit(np.stack([self._pooled(text) for text in texts]))
+
+    def _pooled(self, text: str) -> Vectors:
+        tokens = self._states.tokens(text)
+        without = find_bookkeeping(tokens, self._network.score(tokens))
+        return self._states.encoded(text).pooled(without)
+
+
+def as_theme(story: dict) -> Theme:
+    """The card that a review would make of it, and the later decisions that call for that card."""
+    said = "\n".join([story["entry"], *story["answers"]])
+    card = {
+        name: plain(" ".join(found))
+        for tag, name in _FIELDS.items()
+        if (found := re.findall(f"<{tag}>(.*?)</{tag}>", said, re.DOTALL))
+    }
+    if story["patterns"]:
+        language = "zh" if re.search("[\u4e00-\u9fff]", said) else "en"
+        card["pattern"] = _PATTERNS[story["patterns"][0]][language]
+    situations = [plain(story[name]) for name in ("near", "far") if name in story]
+    return Theme([Document(0, plain(story["entry"]), card)], situations)
+
+
+def texts_of(themes: list[Theme]) -> list[str]:
+    cards = [card for theme in themes for card in theme.cards]
+    return [
+        *(text for theme in themes for text in theme.situations),
+        *(text for card in cards for text in (card.entry, *card.summaries)),
+    ]
+
+
+def fit_search(stories: list[dict], states: States) -> None:
+    written = [theme for path in THEMES for theme in read_themes(path)]
+    themes = written + [as_theme(story) for story in stories if "near" in story]
     everyday = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
-    settings = Settings(embedding_model=None)
-    embedder.prepare(settings, print)
-    fit_priors(embedder.load(settings), themes, everyday, AXES).save(LOCAL_PRIORS)
+    states.add([*texts_of(themes), *everyday])
+    fit_priors(StoredEmbedder(states), themes, everyday, AXES).save(LOCAL_PRIORS)
     LOCAL_PRIORS.chmod(0o644)
 
     texts = list(everyday)
-    for theme in themes:
+    for theme in written:
         texts += [*theme.situations, *(card.text for card in theme.cards)]
     counts = Counter(term for text in texts for term in terms(text))
     common = {term: count for term, count in sorted(counts.items()) if count > 1}
     COMMON_TERMS.write_text(json.dumps(common, ensure_ascii=False) + "\n", encoding="utf-8")
 
     # What an endpoint's model is fitted on: every text in it costs the user a little.
-    lines = [line for path in CORPUS for line in path.read_bytes().splitlines(keepends=True)]
+    lines = [line for path in THEMES for line in path.read_bytes().splitlines(keepends=True)]
     BACKGROUND_SAMPLE.write_bytes(b"".join(lines[::4]))
     EVERYDAY_SAMPLE.write_text("\n".join(everyday[::4]) + "\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()

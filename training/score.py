@@ -8,8 +8,7 @@ from datetime import date
 from journal_bot.reading import grammar
 from journal_bot.reading.labels import ROLES
 from journal_bot.reading.reading import Reading
-from training.evidence import labels_of
-from training.examples import ROLE_TAGS, Example, plain
+from training.examples import ROLE_TAGS, Example, labels_of, plain
 
 TODAY = date(2027, 1, 6)
 _PASSED_OVER = ("not-yet", "unknown", "skip", "stop", "values")

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from journal_bot import encoder
-from journal_bot.encoder.model import Encoded
+from journal_bot.encoder.model import Encoded, Encoder
 from journal_bot.reading.tokens import Tokens
 
 
 class States:
     """Each run that meets new texts adds a pair of files: NUMBER.npz, and NUMBER.npy of states."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, encoder: Encoder) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._folder = folder
+        self._folder, self._encoder = folder, encoder
         self._known: dict[str, Encoded] = {}
         for path in sorted(folder.glob("*.npz")):
             self._load(path)
@@ -27,7 +26,7 @@ class States:
         print(f"Encoding {len(new)} texts…", flush=True)
         passes = [
             (each.spans, each.weights, each.states.astype(np.float16))
-            for each in encoder.load().encode_all(new)
+            for each in self._encoder.encode_all(new)
         ]
         spans, weights, states = map(np.concatenate, zip(*passes, strict=True))
         path = self._folder / f"{len(list(self._folder.glob('*.npz')))}.npz"

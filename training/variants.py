@@ -26,6 +26,9 @@ def variants(examples: list[Example]) -> Iterator[Example]:
         for tag, words in _VALUE.findall(example.tagged):
             alike[_sort(example, tag, words)].append(words)
 
+    requests = [each for each in examples if each.choices["says"] == ("values",)]
+    requests = [each for each in requests if _VALUE.search(each.tagged)]
+
     for at, example in enumerate(examples):
         chance = random.Random(example.tagged)
         is_common = example.source in ("near", "far", "none", "news")
@@ -41,7 +44,13 @@ def variants(examples: list[Example]) -> Iterator[Example]:
             outcome = next((each for each in later if each.source == "outcome"), None)
             if outcome and "<a>" not in example.tagged and not _VALUE.search(example.tagged):
                 yield _joined(example, outcome, chance)
-        if example.source == "none" and chance.random() < 0.2:
+        is_bare = (
+            example.source in _ENTRIES and example.values and not _VALUE.search(example.tagged)
+        )
+        if is_bare and chance.random() < 0.12:
+            fitting = [each for each in requests if each.is_chinese == example.is_chinese]
+            yield _joined(example, chance.choice(fitting), chance)
+        if example.source == "none" and chance.random() < 0.35:
             others = [
                 each
                 for each in later[4:]
@@ -88,10 +97,12 @@ def _joined(first: Example, second: Example, chance: random.Random) -> Example:
 
 def _several(examples: list[Example], chance: random.Random) -> Example:
     texts = [example.tagged.rstrip(".。") for example in examples]
+    if chance.random() < 0.5:  # only the decisions themselves
+        texts = [(re.search("<d>.*?</d>", text) or [text])[0] for text in texts]
     if chance.random() < 0.35:
         bullet = chance.choice(_BULLETS)
         tagged = "\n".join(bullet.format(n) + text for n, text in enumerate(texts, 1))
     else:
         tagged = chance.choice(_JOINTS[examples[0].is_chinese]).join(texts)
     choices = examples[0].choices | {"count": ("several",)}
-    return replace(examples[0], tagged=tagged, choices=choices, values="")
+    return replace(examples[0], tagged=tagged, choices=choices, values="", labels={})

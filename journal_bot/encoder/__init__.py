@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from journal_bot.encoder import download
+from journal_bot.shipped import DATA
 
 if TYPE_CHECKING:
     from journal_bot.encoder.model import Encoder
+
+TUNING = DATA / "reader" / "tuning.npz"
 
 _loading = threading.Lock()
 _loaded: dict[Path, "Encoder"] = {}
@@ -18,7 +21,10 @@ def load() -> "Encoder":
     folder = download.folder()
     with _loading:
         if folder not in _loaded:
+            import numpy as np
+
             from journal_bot.encoder.model import Encoder
 
-            _loaded[folder] = Encoder(folder)
+            with np.load(TUNING) as tuning:
+                _loaded[folder] = Encoder(folder, tuning)
         return _loaded[folder]

@@ -15,11 +15,8 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from journal_bot.encoder.files import GRAPH, ROW, TABLE, WIDTH
+from journal_bot.encoder.files import EARLY_LAYERS, GRAPH, LAYERS, ROW, TABLE, TUNED, WIDTH
 
-# Of twelve. The last ones are specialised in paraphrase, and match situations to lessons no better.
-LAYERS = 8
-EARLY_LAYERS = 3  # after these, a token's state is still mostly its own word
 _BLOCK = 128  # weights that share a scale
 _ROWS_AT_ONCE = 8192
 
@@ -53,10 +50,19 @@ class _Graph:
         self._source, self._config = source, config
         self.steps: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
+        self.inputs: list[onnx.ValueInfoProto] = []
 
-    def constant(self, values: Any) -> str:
-        self.constants.append(numpy_helper.from_array(np.array(values), f"c{len(self.constants)}"))
-        return self.constants[-1].name
+    def given(self, name: str, *shape: int | None, kind: int = TensorProto.FLOAT) -> str:
+        self.inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def constant(self, values: Any, name: str = "") -> str:
+        name = name or f"c{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.array(values), name))
+        return name
+
+    def weights(self, name: str) -> str:
+        return self.constant(_read(self._source, name), name)
 
     def step(self, operator: str, *inputs: str, name: str = "", **options: Any) -> str:
         name = name or f"s{len(self.steps)}"
@@ -64,7 +70,7 @@ class _Graph:
         return name
 
     def norm(self, x: str, name: str) -> str:
-        both = (self.constant(_read(self._source, f"{name}.{part}")) for part in ("weight", "bias"))
+        both = self.weights(f"{name}.weight"), self.weights(f"{name}.bias")
         return self.step("LayerNormalization", x, *both, epsilon=self._config["layer_norm_eps"])
 
     def linear(self, x: str, name: str) -> str:
@@ -74,8 +80,8 @@ class _Graph:
         product = self.step(
             "MatMulNBits",
             x,
-            self.constant((values + 128).astype(np.uint8)),
-            self.constant(scales),
+            self.constant((values + 128).astype(np.uint8), f"{name}.values"),
+            self.constant(scales, f"{name}.scales"),
             domain="com.microsoft",
             K=inputs,
             N=outputs,
@@ -83,7 +89,13 @@ class _Graph:
             block_size=_BLOCK,
             accuracy_level=4,  # int8 arithmetic
         )
-        return self.step("Add", product, self.constant(_read(self._source, f"{name}.bias")))
+        product = self.step("Add", product, self.weights(f"{name}.bias"))
+        *_, layer, part = name.split(".", 3)
+        if int(layer) < EARLY_LAYERS or part not in TUNED:
+            return product
+        few = self.step("MatMul", x, self.given(f"{name}.down", inputs, None))
+        correction = self.step("MatMul", few, self.given(f"{name}.up", None, outputs))
+        return self.step("Add", product, correction)
 
     def attention(self, x: str, name: str) -> str:
         heads = self._config["num_attention_heads"]
@@ -117,19 +129,17 @@ def convert(source: Path, target: Path) -> None:
     # RoBERTa counts positions from two.
     positions = _read(source, "embeddings.position_embeddings.weight")[2:]
     positions += _read(source, "embeddings.token_type_embeddings.weight")
-    x = graph.step("Add", "tokens", graph.step("Gather", graph.constant(positions), "positions"))
+    places = graph.given("positions", None, kind=TensorProto.INT64)
+    placed = graph.step("Gather", graph.constant(positions), places)
+    x = graph.step("Add", graph.given("tokens", None, WIDTH), placed)
     after = [graph.norm(x, "embeddings.LayerNorm")]
     for number in range(LAYERS):
         after.append(graph.layer(after[-1], f"encoder.layer.{number}"))
     graph.step("Concat", after[EARLY_LAYERS], after[-1], axis=1, name="states")
 
-    inputs = [
-        helper.make_tensor_value_info("tokens", TensorProto.FLOAT, ["n", WIDTH]),
-        helper.make_tensor_value_info("positions", TensorProto.INT64, ["n"]),
-    ]
-    outputs = [helper.make_tensor_value_info("states", TensorProto.FLOAT, ["n", 2 * WIDTH])]
+    outputs = [helper.make_tensor_value_info("states", TensorProto.FLOAT, [None, 2 * WIDTH])]
     model = helper.make_model(
-        helper.make_graph(graph.steps, "encoder", inputs, outputs, graph.constants),
+        helper.make_graph(graph.steps, "encoder", graph.inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
         ir_version=9,
     )

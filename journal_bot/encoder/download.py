@@ -18,7 +18,7 @@ _EARLIER_MODEL = "multilingual-minilm-10-layers-int8"
 
 
 def folder() -> Path:
-    return cache_dir() / "multilingual-mpnet-8-layers-int8"
+    return cache_dir() / "multilingual-mpnet-8-layers-onnx"
 
 
 def is_done() -> bool:

@@ -2,11 +2,12 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import sentencepiece
@@ -33,10 +34,12 @@ class Encoded:
     weights: NDArray[np.float32]  # less for a frequent token
 
     def pooled(self, without: Sequence[tuple[int, int]] = ()) -> NDArray[np.float32]:
-        """One vector for the text, less these parts of it."""
+        """One vector for the text, less these parts of it unless they are all that it has."""
         weights = self.weights.copy()
         for start, end in without:
             weights[1:-1][(self.spans[1:-1, 1] > start) & (self.spans[1:-1, 0] < end)] = 0
+        if not weights[1:-1].any():
+            weights = self.weights
         pooled: NDArray[np.float32] = weights @ self.states[:, WIDTH:] / weights.sum()
         return pooled
 
@@ -44,7 +47,7 @@ class Encoded:
 class Encoder:
     """Safe to call from several threads. It reads the first MOST_TOKENS of a text."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, tuning: Mapping[str, NDArray[Any]]) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports to Microsoft by default
         import onnxruntime
 
@@ -62,6 +65,7 @@ class Encoder:
             self._rows([len(self._pieces)])  # the last one, which a file cut short lacks
         except Exception:  # ONNX Runtime's errors share no other base
             raise JournalError(f"The language model is damaged. Delete {folder}.") from None
+        self._tuning = {name: array.astype(np.float32) for name, array in tuning.items()}
         self._lock = threading.Lock()
         self._recent: dict[str, Encoded] = {}
 
@@ -100,7 +104,7 @@ class Encoder:
         with self._lock:
             rows = self._rows(ids)
         positions = np.arange(len(ids), dtype=np.int64)
-        [states] = self._graph.run(None, {"tokens": rows, "positions": positions})
+        [states] = self._graph.run(None, {"tokens": rows, "positions": positions} | self._tuning)
         frequencies = np.exp([self._pieces.get_score(piece) for piece in pieces])
         weights = _HALF_WEIGHT_AT / (_HALF_WEIGHT_AT + frequencies)
         end = spans[-1][1] if spans else 0

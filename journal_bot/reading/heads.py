@@ -1,16 +1,15 @@
-"""Makes a whole reading from one pass of the encoder."""
+"""Makes a whole reading from the network's scores for a text."""
 
 from datetime import date
 from typing import cast
 
-import numpy as np
-
-from journal_bot.reading import evidence, grammar, network
+from journal_bot.reading import grammar
 from journal_bot.reading.labels import PLACES
 from journal_bot.reading.network import Scores
 from journal_bot.reading.parts import (
     find_parts,
     for_card,
+    has_decision,
     separate_decisions,
     with_a_decision,
     with_its_words,
@@ -24,70 +23,65 @@ DECISION_ODDS = 3.0
 # The same goes for an answer that says something, against one that does not.
 CONTENT_ODDS = 2.0
 _CONTENT = ("result", "forecast", "reason", "lesson", "vague")
-_SEVERAL = 0.7
+_SEVERAL = 0.6
+_MOST_LABELS = 8
 
 
-class Heads:
-    def __init__(self, tagger: network.Network, judge: evidence.Evidence) -> None:
-        self._network, self._evidence = tagger, judge
+def interpret(tokens: Tokens, scores: Scores, today: date) -> Reading:
+    text, kind = tokens.text, _kind(scores)
+    tags = grammar.find_tags(text)
+    confidence, figures = _confidence(tokens, scores)
+    due_on, _ = find_value(
+        tokens, scores.values, "due", lambda span: grammar.due_day(text, span, today)
+    )
+    decided_on, _ = find_value(
+        tokens, scores.values, "decided", lambda span: grammar.past_day(text, span, today)
+    )
 
-    @classmethod
-    def load(cls) -> "Heads":
-        with np.load(network.WEIGHTS) as tagger, np.load(evidence.WEIGHTS) as judge:
-            return cls(network.Network(tagger), evidence.Evidence(judge))
+    found = {place: find_parts(tokens, scores.fields[place]) for place in PLACES}
+    unwanted = [*(span for _, span in tags), *figures]
+    parts = {place: for_card(tokens, found[place], unwanted) for place in PLACES}
+    # Whatever its kind, since one tap makes any message a decision.
+    if not has_decision(parts["entry"]):
+        unwanted = find_bookkeeping(tokens, scores)
+        parts["entry"] = with_a_decision(tokens, scores.fields["entry"], parts["entry"], unwanted)
+    is_several = kind == "decision" and scores.choices["count"]["several"] >= _SEVERAL
+    decisions = separate_decisions(text, found["entry"]) if is_several else ()
 
-    def read(self, tokens: Tokens, today: date) -> Reading:
-        text, scores = tokens.text, self._network.score(tokens)
-        kind, tags = _kind(scores), grammar.find_tags(text)
-        confidence, figures = _confidence(tokens, scores)
-        due_on, _ = find_value(
-            tokens, scores.values, "due", lambda span: grammar.due_day(text, span, today)
-        )
-        decided_on, _ = find_value(
-            tokens, scores.values, "decided", lambda span: grammar.past_day(text, span, today)
-        )
+    reading = Reading(
+        learned=True,
+        kind=kind,
+        says=_says(scores),
+        decided_on=None if decisions else decided_on,
+        due_on=None if decisions else due_on,
+        confidence=None if decisions else confidence,
+        tags=tuple(dict.fromkeys(name for name, _ in tags)),
+        parts=parts,
+        decisions=decisions,
+        patterns=_leads(scores.evidence["patterns"]),
+        areas=_leads(scores.evidence["areas"]),
+        verdicts=cast(dict[Verdict, float], _leads(scores.evidence["verdicts"])),
+    )
+    return _as_question(reading, tokens, scores, today) if kind == "question" else reading
 
-        found = {place: find_parts(tokens, scores.fields[place]) for place in PLACES}
-        unwanted = [*(span for _, span in tags), *figures]
-        parts = {place: for_card(tokens, found[place], unwanted) for place in PLACES}
-        if not any(part.role == "decision" for part in parts["entry"]) and kind != "result":
-            unwanted = self._bookkeeping(tokens, scores)
-            entry = with_a_decision(tokens, scores.fields["entry"], parts["entry"], unwanted)
-            parts["entry"] = tuple(sorted(entry, key=lambda part: part.start))
-        is_several = kind == "decision" and scores.choices["count"]["several"] >= _SEVERAL
-        decisions = separate_decisions(text, found["entry"]) if is_several else ()
 
-        weighed = self._evidence.weigh(tokens)
-        reading = Reading(
-            learned=True,
-            kind=kind,
-            says=_says(scores),
-            decided_on=None if decisions else decided_on,
-            due_on=None if decisions else due_on,
-            confidence=None if decisions else confidence,
-            tags=tuple(dict.fromkeys(name for name, _ in tags)),
-            parts=parts,
-            decisions=decisions,
-            patterns=weighed["patterns"],
-            areas=weighed["areas"],
-            verdicts=cast(dict[Verdict, float], weighed["verdicts"]),
-        )
-        return _as_question(reading, tokens, scores, today) if kind == "question" else reading
+def find_bookkeeping(tokens: Tokens, scores: Scores) -> list[Span]:
+    """Where the tags, the confidence and the request to check are."""
+    text, values = tokens.text, _confidence(tokens, scores)[1]
+    days = [span for _, span in find_spans(tokens, scores.values, "due")]
+    parts = find_parts(tokens, scores.fields["entry"]) if values or days else []
+    # A deadline inside an expectation is part of what was said.
+    values += [span for span in days if not _is_in_a_part(span, parts)]
+    return [
+        *(span for _, span in grammar.find_tags(text)),
+        *(with_its_words(text, span, parts) for span in values),
+    ]
 
-    def bookkeeping(self, tokens: Tokens) -> list[Span]:
-        """Where the tags, the confidence and the request to check are."""
-        return self._bookkeeping(tokens, self._network.score(tokens))
 
-    def _bookkeeping(self, tokens: Tokens, scores: Scores) -> list[Span]:
-        text, values = tokens.text, _confidence(tokens, scores)[1]
-        days = [span for _, span in find_spans(tokens, scores.values, "due")]
-        parts = find_parts(tokens, scores.fields["entry"]) if values or days else []
-        # A deadline inside an expectation is part of what was said.
-        values += [span for span in days if not _is_in_a_part(span, parts)]
-        return [
-            *(span for _, span in grammar.find_tags(text)),
-            *(with_its_words(text, span, parts) for span in values),
-        ]
+def _leads(evidence: dict[str, float]) -> dict[str, float]:
+    """How far the best labels are ahead of the rest."""
+    *best, rest = sorted(evidence, key=evidence.__getitem__, reverse=True)[: _MOST_LABELS + 1]
+    return {label: lead for label in best if (lead := round(evidence[label] - evidence[rest], 2))}
 
 
 def _is_in_a_part(span: Span, parts: list[Part]) -> bool:

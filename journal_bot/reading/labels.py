@@ -17,6 +17,22 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "count": ("one", "several"),
 }
 
+# A text gives evidence for these, which adds up over an entry and its answers.
+EVIDENCE: dict[str, tuple[str, ...]] = {
+    "patterns": (
+        *("planning-fallacy", "hidden-costs", "unchecked-claim", "overconfidence", "sunk-cost"),
+        *("rushed", "heat-of-the-moment", "following-the-crowd", "anchoring", "ignored-warning"),
+        *("avoided-conversation", "overcommitment", "put-off", "too-cautious", "no-fallback"),
+        *("unclear-agreement", "tested-small", "checked-first", "asked-for-help"),
+        *("left-a-margin", "spoke-up", "stopped-in-time"),
+    ),
+    "areas": (
+        *("work", "money", "home", "health", "family"),
+        *("friends", "travel", "learning", "shopping", "leisure"),
+    ),
+    "verdicts": VERDICTS,
+}
+
 # Of a token. A field's tags are: 0 for none, then for each role its first token and its others.
 ROLES: tuple[Role, ...] = get_args(Role)
 FIELD_TAGS = 1 + 2 * len(ROLES)

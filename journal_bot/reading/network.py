@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from journal_bot.reading.labels import CHOICES, PLACES
+from journal_bot.reading.labels import CHOICES, EVIDENCE, PLACES
 from journal_bot.reading.reading import Place
 from journal_bot.reading.tokens import Floats, Tokens
 from journal_bot.shipped import DATA
@@ -18,6 +18,7 @@ class Scores:
     """Probabilities, in the order of labels.py."""
 
     choices: dict[str, dict[str, float]]
+    evidence: dict[str, dict[str, float]]  # logarithms, so that they add up
     fields: dict[Place, Floats]  # a row for each token
     values: Floats
 
@@ -25,6 +26,11 @@ class Scores:
 class Network:
     def __init__(self, weights: Mapping[str, Floats]) -> None:
         self._weights = {name: array.astype(np.float32) for name, array in weights.items()}
+
+    @classmethod
+    def load(cls) -> "Network":
+        with np.load(WEIGHTS) as weights:
+            return cls(weights)
 
     def score(self, tokens: Tokens) -> Scores:
         weights = self._weights
@@ -41,6 +47,12 @@ class Network:
             shares = _softmax(self._linear(f"choose.{name}", whole))
             choices[name] = dict(zip(labels, shares.tolist(), strict=True))
 
+        story = np.concatenate([whole, states.mean(axis=0) / 2])
+        evidence = {
+            name: dict(zip(labels, self._linear(f"weigh.{name}", story).tolist(), strict=True))
+            for name, labels in EVIDENCE.items()
+        }
+
         both = np.hstack([context, words])
         hidden = self._linear("field_hidden", both)
         fields = {
@@ -48,7 +60,7 @@ class Network:
             for place, shift in zip(PLACES, weights["places"], strict=True)
         }
         values = self._linear("value", np.maximum(self._linear("value_hidden", both), 0))
-        return Scores(choices, fields, _softmax(values))
+        return Scores(choices, evidence, fields, _softmax(values))
 
     def _linear(self, name: str, inputs: Floats) -> Floats:
         return inputs @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]

@@ -80,17 +80,18 @@ def with_a_decision(
     """A bare forecast is its own decision. Where nothing else is found, the whole text is."""
     found = parts
     for bonus in _DECISION_BONUSES:
-        if not _has_decision(found):
+        if not has_decision(found):
             found = for_card(tokens, find_parts(tokens, shares, bonus), without)
-    if _has_decision(found) and {part.role for part in parts} <= {part.role for part in found}:
+    if has_decision(found) and {part.role for part in parts} <= {part.role for part in found}:
         return found
-    whole = tokens.whole_words((0, tokens.spans[tokens.is_mark.tolist().index(True, 1)][1]))
-    spans = [part[1:] for part in parts] or list(pieces(tokens.text, whole, without))
+    first_window_end = tokens.spans[tokens.is_mark.tolist().index(True, 1)][1]
+    whole = tokens.whole_words((0, first_window_end))
+    spans = [(part.start, part.end) for part in parts] or list(pieces(tokens.text, whole, without))
     spans = spans or list(pieces(tokens.text, whole, []))
     return (*(Part("decision", *span) for span in spans[:1]), *parts)
 
 
-def _has_decision(parts: Iterable[Part]) -> bool:
+def has_decision(parts: Iterable[Part]) -> bool:
     return any(part.role == "decision" for part in parts)
 
 

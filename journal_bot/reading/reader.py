@@ -12,7 +12,7 @@ from journal_bot.errors import JournalError
 from journal_bot.reading.reading import Reading, Span
 
 if TYPE_CHECKING:
-    from journal_bot.reading.heads import Heads
+    from journal_bot.reading.network import Network
     from journal_bot.reading.tokens import Tokens
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,9 @@ log = logging.getLogger(__name__)
 def read(text: str, today: date) -> Reading:
     """While the encoder is absent or damaged, only explicit forms are read."""
     if tokens := _tokens(text):
-        return _heads().read(tokens, today)
+        from journal_bot.reading.heads import interpret
+
+        return interpret(tokens, _network().score(tokens), today)
     from journal_bot.reading import grammar
 
     return grammar.explicit(text, today)
@@ -47,7 +49,9 @@ def warm_up() -> None:
 def bookkeeping(text: str) -> list[Span]:
     """Where the tags, the confidence and the request to check are."""
     if tokens := _tokens(text):
-        return _heads().bookkeeping(tokens)
+        from journal_bot.reading.heads import find_bookkeeping
+
+        return find_bookkeeping(tokens, _network().score(tokens))
     from journal_bot.reading import grammar
 
     return [span for _, span in grammar.find_tags(text)]
@@ -62,7 +66,10 @@ def without_bookkeeping(text: str) -> str:
         return text
     # Of the marks on both sides of a cut, the first stays.
     first, *others = [*kept, text[start:]]
-    pieces = [first.rstrip(" (（"), *(re.sub(r"^[\s.,;:)，。；：）]+", "", each) for each in others)]
+    pieces = [
+        first.rstrip(" (（"),
+        *(re.sub(r"^[\s.,;:)，。；：）]+", "", each) for each in others),
+    ]
     return " ".join(filter(None, map(str.strip, pieces))).rstrip(",;，；")
 
 
@@ -75,10 +82,10 @@ def _tokens(text: str) -> "Tokens | None":
 
 
 @cache
-def _heads() -> "Heads":
-    from journal_bot.reading.heads import Heads
+def _network() -> "Network":
+    from journal_bot.reading.network import Network
 
-    return Heads.load()
+    return Network.load()
 
 
 @cache

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from journal_bot.encoder.model import MOST_CHARACTERS, MOST_TOKENS, Encoded, Encoder
+from journal_bot.encoder.model import MOST_CHARACTERS, Encoded, Encoder
 from journal_bot.reading.reading import Span
 
 Floats = NDArray[np.float32]
-_LAST_TOKENS = MOST_TOKENS // 2
+_LAST_TOKENS = 64
 # Of scripts that set words apart by spaces, with their accents.
 _LETTER = r"(?:[^\W\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[\u0300-\u036f\u0900-\u0dff])"
 _WORD = re.compile(rf"[$£€¥]?{_LETTER}(?:['’/-]?{_LETTER}|(?<=\d)[.,:](?=\d))*%?")

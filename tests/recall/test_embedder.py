@@ -62,7 +62,8 @@ def test_once_the_model_is_there_nothing_is_fetched(real_embedder):
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the cache with XDG_CACHE_HOME")
 def test_a_model_that_cannot_be_had_is_one_clear_line(tmp_path):
     script = """
-from journal_bot import embedder, errors, settings
+from journal_bot import errors, settings
+from journal_bot.recall import embedder
 try:
     embedder.prepare(settings.Settings(), lambda _: None)
 except errors.JournalError as error:
@@ -73,8 +74,16 @@ except errors.JournalError as error:
     [line] = subprocess.check_output(
         [sys.executable, "-c", script], env=env, text=True
     ).splitlines()
-    assert line.startswith("Cannot download the search model")
+    assert line.startswith("Cannot download the language model")
     assert line.endswith("False")
+
+
+def test_the_local_model_is_fetched_for_reading_even_with_an_endpoint(tmp_path, monkeypatch):
+    fetched = []
+    monkeypatch.setattr("journal_bot.encoder.download.cache_dir", lambda: tmp_path)
+    monkeypatch.setattr("journal_bot.encoder.download.fetch", fetched.append)
+    embedder.prepare(Settings(embedding_model="words"), print)
+    assert fetched
 
 
 def test_the_openai_key_goes_only_to_the_openai_address(endpoint):

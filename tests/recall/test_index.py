@@ -107,6 +107,6 @@ def test_discarding_loads_nothing_heavy(tmp_path):
         "import sys; from journal_bot.recall import embedder, search;"
         "from journal_bot import settings;"
         f"search.discard_index(settings.Settings(data_dir={str(tmp_path)!r}));"
-        "print({'lancedb', 'ctranslate2', 'huggingface_hub'} & set(sys.modules))"
+        "print({'lancedb', 'onnxruntime', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

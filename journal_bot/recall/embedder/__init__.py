@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 class Embedder(Protocol):
     def as_sent(self, text: str) -> str:
-        """The text without what this embedder may not see."""
+        """The text without what this embedder may not see, or cannot leave out by itself."""
 
     def embed(self, texts: Sequence[str]) -> "Vectors":
         """One unit vector for each short text. Raises JournalError if it cannot answer now."""
@@ -30,8 +30,11 @@ def is_ready(settings: Settings) -> bool:
 
 
 def prepare(settings: Settings, progress: Callable[[str], None]) -> None:
-    """Fetch the local model if it is needed and missing. Blocks; safe beside other processes."""
-    if not is_ready(settings):
+    """Fetch the local model if it is missing. Blocks; safe beside other processes.
+
+    Reading needs it even where the settings name an endpoint for search.
+    """
+    if not download.is_done():
         download.fetch(progress)
 
 
@@ -43,4 +46,4 @@ def load(settings: Settings) -> Embedder:
         return RemoteEmbedder(settings)
     from journal_bot.recall.embedder.local import LocalEmbedder
 
-    return LocalEmbedder(download.folder())
+    return LocalEmbedder()

@@ -9,6 +9,7 @@ from pydantic import BaseModel, FiniteFloat
 
 from journal_bot.errors import JournalError
 from journal_bot.llm.redaction import Redactor
+from journal_bot.reading.reader import without_bookkeeping
 from journal_bot.recall.embedder.vectors import Vectors, unit
 from journal_bot.settings import Settings, is_at_home
 
@@ -39,10 +40,11 @@ class RemoteEmbedder:
         self._model = settings.embedding_model
 
     def as_sent(self, text: str) -> str:
-        return Redactor().hide(text)
+        hidden = Redactor().hide(text)  # first, so that no number is cut in two and missed
+        return without_bookkeeping(hidden) or hidden
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        hidden = [self.as_sent(text) for text in texts]
+        hidden = [Redactor().hide(text) for text in texts]
         try:
             batches = [self._ask(hidden[at : at + _BATCH]) for at in range(0, len(texts), _BATCH)]
             return np.concatenate(batches)

@@ -4,8 +4,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
 
-from journal_bot.capture import without_bookkeeping
-from journal_bot.capture.tags import find_tags, tag_names
+from journal_bot.reading.grammar import find_tags
+from journal_bot.reading.reader import without_bookkeeping
 from journal_bot.recall.search.meaning import Meaning
 from journal_bot.recall.search.rarity import weight
 from journal_bot.recall.search.space import Placed
@@ -28,8 +28,8 @@ class Query:
         text = text[:MAX_ENTRY_LENGTH].encode(errors="replace").decode()  # no lone surrogates
         # Half of all entries say "70% sure, check in two weeks", which makes none of them alike.
         gist = without_bookkeeping(text).strip() or text.strip()
-        placing = meaning.of_query(gist)
-        tags = tag_names(find_tags(text))
+        placing = meaning.of_query(text)
+        tags = [name for name, _ in find_tags(text)]
         weights = {term: weight(term) for term in terms(" ".join([gist, *tags]))}
         telling = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_TERMS]
         return cls(

@@ -9,7 +9,6 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from journal_bot.capture import without_bookkeeping
 from journal_bot.errors import JournalError
 from journal_bot.recall import embedder
 from journal_bot.recall.embedder.vectors import Vectors, unit
@@ -69,8 +68,7 @@ class Space:
 
     def of_document(self, document: Document) -> Vectors:
         """One vector for the whole, then one for each part that the whole could drown."""
-        entry = without_bookkeeping(document.entry)
-        views = [self._passages(text) for text in (entry, *document.summaries)]
+        views = [self._passages(text) for text in (document.entry, *document.summaries)]
         views = [view for view in views if view] or [["…"]]
         details = [
             passage

@@ -1,0 +1,94 @@
+"""Refits data/reader/ and data/search/, and scores the reader on writers that it has not seen."""
+
+import argparse
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from journal_bot import encoder
+from journal_bot.encoder import download
+from journal_bot.encoder.model import Encoder
+from journal_bot.reading import network
+from journal_bot.reading.heads import interpret
+from journal_bot.reading.reading import Reading
+from journal_bot.settings import cache_dir
+from training import score
+from training.examples import read_examples, rows
+from training.fit_search import fit_search
+from training.states import States
+from training.variants import variants
+
+STEPS = ("reader", "score", "search")
+HEAD_EPOCHS, TUNING_EPOCHS = 2, 3
+
+
+def fit_reader(folder: Path) -> None:
+    import torch
+
+    from training.fit_reader import IS_QUICK, Training
+    from training.tuning import LaterLayers
+
+    examples = [example for example in read_examples() if not example.held_out]
+    examples += list(variants(examples))
+    layers = LaterLayers(torch.bfloat16 if IS_QUICK else torch.float32)
+    states = States(folder / "untuned", Encoder(download.folder(), layers.tuning()))
+    states.add(example.text for example in examples)
+    training = Training(examples, states)
+    training.run(HEAD_EPOCHS)
+    training.run(TUNING_EPOCHS, layers)
+    np.savez(network.WEIGHTS, **training.weights())
+    np.savez(encoder.TUNING, **layers.tuning())
+
+
+def tuned_states(folder: Path) -> States:
+    tuning = hashlib.sha256(encoder.TUNING.read_bytes()).hexdigest()[:8]
+    return States(folder / f"tuned-{tuning}", encoder.load())
+
+
+def stories(held_out: bool) -> list[dict]:
+    return [row for row in rows("reviews") if row["held_out"] == held_out and "verdict" in row]
+
+
+def check_reader(states: States) -> list[score.Check]:
+    examples, heads = [each for each in read_examples() if each.held_out], network.Network.load()
+    states.add(example.text for example in examples)
+
+    @cache
+    def read(text: str) -> Reading:
+        tokens = states.tokens(text)
+        return interpret(tokens, heads.score(tokens), score.TODAY)
+
+    return [
+        *(check for each in examples for check in score.check_text(each, read(each.text))),
+        *(check for story in stories(held_out=True) for check in score.check_story(story, read)),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=STEPS, help="run one step")
+    parser.add_argument("--misses", action="store_true", help="list what was read wrongly")
+    parser.add_argument(
+        "--states", type=Path, default=cache_dir() / "training", help="where to keep encoded texts"
+    )
+    options = parser.parse_args()
+    steps = [options.only] if options.only else STEPS
+    if not download.is_done():
+        download.fetch(print)
+
+    if "reader" in steps:
+        fit_reader(options.states)
+    if "score" in steps:
+        checks = check_reader(tuned_states(options.states))
+        for name, holds, text, got in checks if options.misses else ():
+            if not holds:
+                print(f"{name}: {text!r} -> {got}")
+        print(score.figures(checks))
+    if "search" in steps:
+        fit_search(stories(held_out=False), tuned_states(options.states))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""Fits the reader's heads on the encoder as it is, then both together."""
+
+import random
+from collections import defaultdict
+
+import numpy as np
+import torch
+from torch.nn.functional import cosine_similarity
+
+from journal_bot.encoder.files import WIDTH
+from journal_bot.reading.labels import PLACES
+from training.examples import Example
+from training.network import Network
+from training.states import States
+from training.targets import loss, targets
+from training.tuning import LaterLayers
+
+IS_QUICK = torch.cpu._is_avx512_bf16_supported()
+_BATCH = 32
+_HEAD_RATE, _TUNING_RATE = 2e-3, 1.5e-3
+# Search pools the same states, so tuning pays for moving a text's mean state.
+_STAY = 2.0
+# The share of these that an epoch shows. They are many, and much alike.
+_SHOWN = {"near": 0.45, "far": 0.45, "none": 0.55, "news": 0.6}
+_SHOWN |= {"entry": 0.45, "outcome": 0.5, "lesson": 0.6}
+
+
+class Training:
+    """`states` are those of the encoder with no tuning."""
+
+    def __init__(self, examples: list[Example], states: States) -> None:
+        torch.manual_seed(0)
+        self._chance = random.Random(0)
+        self._examples = examples
+        self._passes = [states.encoded(example.text) for example in examples]
+        self._lines, self._targets = [], []
+        for example in examples:
+            tokens = states.tokens(example.text)
+            self._lines.append(tokens.starts_line)
+            self._targets.append(targets(example, tokens))
+        self._turns = [self._chance.random() for _ in examples]
+        sample = np.concatenate([each.states for each in self._passes[::20]])
+        self.network = Network(torch.tensor(sample).float())
+
+    def weights(self) -> dict[str, np.ndarray]:
+        return {
+            n: array.numpy().astype(np.float16) for n, array in self.network.state_dict().items()
+        }
+
+    def run(self, epochs: int, layers: LaterLayers | None = None) -> None:
+        groups = [{"params": list(self.network.parameters()), "lr": _HEAD_RATE}]
+        if layers:
+            groups[0]["lr"] /= 2
+            groups.append({"params": list(layers.parameters()), "lr": _TUNING_RATE})
+        optimizer = torch.optim.AdamW(groups, weight_decay=0.1, fused=True)
+        trained = [each for group in groups for each in group["params"]]
+        batches = [batch for _ in range(epochs) for batch in self._epoch()]
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: min((step + 1) / 100, 1) * (1 - step / len(batches))
+        )
+        losses = []
+        for step, batch in enumerate(batches, 1):
+            optimizer.zero_grad()
+            batch_loss = self._loss(batch, layers) / _BATCH
+            batch_loss.backward()
+            torch.nn.utils.clip_grad_norm_(trained, 1, foreach=True)
+            optimizer.step()
+            schedule.step()
+            losses.append(batch_loss.item())
+            if step % 200 == 0:
+                print(
+                    f"Step {step} of {len(batches)}: loss {np.mean(losses[-200:]):.3f}", flush=True
+                )
+
+    def _loss(self, batch: list[int], layers: LaterLayers | None) -> torch.Tensor:
+        states = torch.from_numpy(np.stack([self._passes[at].states for at in batch])).float()
+        lines = torch.from_numpy(np.stack([self._lines[at] for at in batch]))
+        places = torch.tensor([self._place(self._examples[at]) for at in batch])
+        moved = 0
+        with torch.autocast("cpu", torch.bfloat16, enabled=IS_QUICK):
+            if layers:
+                early, before = states.split(WIDTH, 2)
+                after = layers(early).float()
+                usual = self.network.mean[WIDTH:]
+                moved = (1 - cosine_similarity(after.mean(1) - usual, before.mean(1) - usual)).sum()
+                states = torch.cat([early, after], 2)
+            scores = self.network(states, lines, places)
+        return loss(scores, [self._targets[at] for at in batch]) + _STAY * moved
+
+    def _place(self, example: Example) -> int:
+        places = example.places or PLACES
+        return PLACES.index(places[0] if self._chance.random() < 0.8 else places[-1])
+
+    def _epoch(self) -> list[list[int]]:
+        """Batches of texts with the same length, so that there is no padding."""
+        by_length = defaultdict(list)
+        for at, example in enumerate(self._examples):
+            times, self._turns[at] = divmod(self._turns[at] + _SHOWN.get(example.source, 1), 1)
+            by_length[len(self._lines[at])] += [at] * int(times)
+        batches = []
+        for same in by_length.values():
+            self._chance.shuffle(same)
+            count = -(-len(same) // _BATCH)
+            batches += [same[start::count] for start in range(count)]
+        return self._chance.sample(batches, len(batches))
