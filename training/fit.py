@@ -21,7 +21,7 @@ from training.states import States
 from training.variants import variants
 
 STEPS = ("reader", "score", "search")
-HEAD_EPOCHS, TUNING_EPOCHS = 2, 3
+HEAD_EPOCHS, TUNING_EPOCHS, TUNING_ROUNDS = 2, 3, 2
 
 
 def fit_reader(folder: Path) -> None:
@@ -37,7 +37,8 @@ def fit_reader(folder: Path) -> None:
     states.add(example.text for example in examples)
     training = Training(examples, states)
     training.run(HEAD_EPOCHS)
-    training.run(TUNING_EPOCHS, layers)
+    for _ in range(TUNING_ROUNDS):
+        training.run(TUNING_EPOCHS, layers)
     np.savez(network.WEIGHTS, **training.weights())
     np.savez(encoder.TUNING, **layers.tuning())
 

@@ -21,8 +21,15 @@ _HEAD_RATE, _TUNING_RATE = 2e-3, 1.5e-3
 # Search pools the same states, so tuning pays for moving a text's mean state.
 _STAY = 2.0
 # The share of these that an epoch shows. They are many, and much alike.
-_SHOWN = {"near": 0.45, "far": 0.45, "none": 0.55, "news": 0.6}
+_SHOWN = {"near": 0.35, "far": 0.35, "none": 0.45, "news": 0.5}
 _SHOWN |= {"entry": 0.45, "outcome": 0.5, "lesson": 0.6}
+
+
+def _times_shown(example: Example) -> float:
+    """In an epoch. What is rare in the corpus and common in life is shown more."""
+    says, kind = example.choices["says"], example.choices.get("kind")
+    is_rare = example.source == "message" and kind != ("decision",) and kind != ("question",)
+    return 1.5 if is_rare or says == ("not-yet",) else _SHOWN.get(example.source, 1)
 
 
 class Training:
@@ -95,7 +102,7 @@ class Training:
         """Batches of texts with the same length, so that there is no padding."""
         by_length = defaultdict(list)
         for at, example in enumerate(self._examples):
-            times, self._turns[at] = divmod(self._turns[at] + _SHOWN.get(example.source, 1), 1)
+            times, self._turns[at] = divmod(self._turns[at] + _times_shown(example), 1)
             by_length[len(self._lines[at])] += [at] * int(times)
         batches = []
         for same in by_length.values():

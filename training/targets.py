@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from journal_bot.reading.labels import CHOICES, EVIDENCE, FIELD_TAGS, VALUES
+from journal_bot.reading.labels import AFTER, CHOICES, EVIDENCE, FIELD_TAGS, VALUES
 from journal_bot.reading.tokens import Tokens
 from training.examples import ROLE_TAGS, VALUE_TAGS, Example
 
@@ -11,7 +11,7 @@ _USUAL_TOKENS = 20
 _WEIGHTS = {
     "kind": 0.6, "says": 0.6, "asks": 0.5, "count": 0.3,
     "patterns": 0.3, "areas": 0.15, "verdicts": 0.3,
-    "fields": 1 / _USUAL_TOKENS, "values": 3 / _USUAL_TOKENS,
+    "fields": 1.6 / _USUAL_TOKENS, "values": 4 / _USUAL_TOKENS,
 }
 # How much of its story's label each text should claim. The rest is spread evenly, which is no
 # evidence, so the sum over a story follows the texts that tell most.
@@ -37,6 +37,7 @@ def targets(example: Example, tokens: Tokens) -> dict[str, np.ndarray]:
             fields[inside[0]] -= 1
         else:
             values[inside] = np.arange(len(VALUES)) == 1 + VALUE_TAGS.index(tag)
+    fields[1:][(fields[1:] == 0) & (fields[:-1] > 0)] = AFTER
     found["fields"] = np.eye(FIELD_TAGS, dtype=bool)[fields] | (not example.places)
     return found | {"values": values} | {name: _shares(example, name) for name in EVIDENCE}
 

@@ -33,7 +33,9 @@ EVIDENCE: dict[str, tuple[str, ...]] = {
     "verdicts": VERDICTS,
 }
 
-# Of a token. A field's tags are: 0 for none, then for each role its first token and its others.
+# Of a token. A field's tags are: 0 for none, then for each role its first token and its others,
+# then one for the token after a part, so that where a part ends is learned too.
 ROLES: tuple[Role, ...] = get_args(Role)
-FIELD_TAGS = 1 + 2 * len(ROLES)
+AFTER = 1 + 2 * len(ROLES)
+FIELD_TAGS = AFTER + 1
 VALUES = ("none", "due", "confidence", "decided", "topic", "period")

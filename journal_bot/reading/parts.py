@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from journal_bot.reading.labels import FIELD_TAGS, ROLES
+from journal_bot.reading.labels import AFTER, FIELD_TAGS, ROLES
 from journal_bot.reading.reading import Part, Span
 from journal_bot.reading.tokens import Floats, Tokens
 
@@ -24,11 +24,11 @@ _MOST_BYTES_BESIDE_A_VALUE = 24  # "check back", "大概有……的把握"
 def _steps() -> tuple[Floats, Floats]:
     """The score of going from one tag to another: between words, and inside a word."""
     inside = np.full((FIELD_TAGS, FIELD_TAGS), _NEVER, np.float32)
-    inside[0, 0] = 0
-    for first in range(1, FIELD_TAGS, 2):
+    inside[[0, AFTER], 0] = 0
+    for first in range(1, AFTER, 2):
         inside[first : first + 2, first + 1] = 0
     between = inside.copy()
-    between[:, 0], between[:, 1::2] = 0, -_NEW_PART_COST
+    between[1:AFTER, AFTER], between[:, 1:AFTER:2] = 0, -_NEW_PART_COST
     return between, inside
 
 
@@ -39,7 +39,7 @@ def find_parts(tokens: Tokens, shares: Floats, decision_bonus: float = 0) -> lis
     """The best run of tags (Viterbi)."""
     scores = np.log(shares + 1e-6)
     scores[:, 1:3] += decision_bonus
-    scores[tokens.is_mark, 1:] = _NEVER
+    scores[tokens.is_mark, 1:AFTER] = _NEVER
     best, came_from = scores[0], []
     for row, inside in zip(scores[1:], tokens.continues_word[1:], strict=True):
         ways = best[:, None] + (_INSIDE if inside else _BETWEEN)
@@ -51,6 +51,8 @@ def find_parts(tokens: Tokens, shares: Floats, decision_bonus: float = 0) -> lis
 
     parts: list[Part] = []
     for tag, (start, end) in zip(reversed(path), tokens.spans, strict=True):
+        if tag == AFTER:
+            continue
         if tag % 2:
             parts.append(Part(ROLES[tag // 2], start, end))
         elif tag:
