@@ -70,7 +70,6 @@ def _environment(settings: Settings) -> dict[str, str | Path]:
         "XDG_CONFIG_HOME": platformdirs.user_config_path(),
         "XDG_DATA_HOME": platformdirs.user_data_path(),
         "XDG_CACHE_HOME": platformdirs.user_cache_path(),
-        "MPLCONFIGDIR": cache_dir() / "matplotlib",  # its own folders are read-only here
     }
     # One that the settings file names in full is left to it, so that a change there counts.
     if str(settings.data_dir) != file.values_in(file.read()).get("JOURNAL_DATA_DIR"):
