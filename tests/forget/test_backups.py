@@ -83,7 +83,7 @@ def test_words_that_were_in_other_rows_then(diary):
     diary.wait(minutes=1)
     diary.write("Quillon signed nothing")
     apart = rotation.back_up(diary.store)
-    diary.tap("Add to previous")
+    diary.press("recorder", "join:3:2")
 
     assert "now part of #2" in diary.write("/forget 3")
     forget(diary, 2)

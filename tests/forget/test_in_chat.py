@@ -101,7 +101,8 @@ def test_waiting_messages_lose_only_what_they_hold_of_it(diary):
                 OWNER, str(key), Incoming(bot="recorder", at=diary.now, **more), diary.now
             )
         diary.store.db.execute("UPDATE inbox SET failed = 1 WHERE key = '1'")
-    forget(diary, 1)
+        rows.forget(diary.journal, diary.journal.entries.get(1))
+    files.finish_forgetting(diary.settings, diary.store.clock)
     assert left(diary, "Quillon") == []
     inbox.drain(diary.store, diary.channel, diary.store.inbox.waiting(100))
     assert [e.text for e in diary.journal.entries.where()] == ["Regret this: …", "Sold the car"]

@@ -43,7 +43,7 @@ def test_a_file_that_was_not_fetched_yet_is_fetched_when_it_comes_back(diary):
 def test_it_names_each_message_that_was_added(diary):
     diary.write("Taking the Lisbon job. " + "It pays well. " * 30)
     diary.write("And selling the car")
-    diary.tap("Add to previous")
+    diary.press("recorder", "join:2:1")
     said = diary.write("/undo")
     assert "2 of its messages" in said and "Lisbon" in said and "selling the car" in said
 

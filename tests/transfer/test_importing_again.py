@@ -58,7 +58,7 @@ def test_our_own_export(diary, tmp_path, format):
         if "Lisbon" in text:
             to_edit = diary.last_sent
     path = exported(diary, tmp_path, format)
-    diary.tap("Add to previous")
+    diary.press("recorder", "join:5:4")
     diary.write("Staying in Porto after all", edited=True, message_id=to_edit)
     diary.press("recorder", "undo:2")
     forget(diary, 1)
