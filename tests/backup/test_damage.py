@@ -5,10 +5,12 @@ from contextlib import closing
 import pytest
 
 from journal_bot.backup import rotation
+from journal_bot.cards import team
 from journal_bot.forget import rows
 from journal_bot.journal import entries
 from journal_bot.settings import Settings
 from journal_bot.store import Store
+from journal_bot.store.models import Card
 from tests.support.backups import damage, restore
 from tests.support.stories import MOVER
 from tests.support.traces import SECRET
@@ -79,6 +81,14 @@ def test_salvage_does_not_bring_back_what_was_being_forgotten(diary):
         rows.forget(diary.journal, diary.journal.entries.get(1))
     restore_after_damage(diary, backup, "entries")
     assert texts(diary) == ["Sold the car"]
+
+
+def test_a_shared_lesson_stays_shared(diary):
+    diary.write("Sold the car")
+    card = diary.journal.cards.add(Card(id=1, state="saved", lesson="Ask for cash"))
+    team.share(diary.store, diary.journal, card)
+    restore_after_damage(diary, rotation.back_up(diary.store), "links")
+    assert team.journal_of(diary.store).cards.first().lesson == "Ask for cash"
 
 
 def test_another_journals_rows_are_not_mixed_in(diary, tmp_path):

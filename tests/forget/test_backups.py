@@ -5,9 +5,10 @@ import sqlite3
 from contextlib import closing
 
 from journal_bot.backup import rotation
+from journal_bot.cards import team
 from journal_bot.journal import entries
 from journal_bot.store import OWNER
-from journal_bot.store.models import User
+from journal_bot.store.models import Card, User
 from tests.support.backups import restore
 from tests.support.traces import SECRET, holders, texts_in
 
@@ -103,3 +104,12 @@ def test_an_entry_that_is_left_only_in_backups_can_be_forgotten_or_erased(diary)
     diary.write("/forget all")
     diary.tap("Erase everything")
     assert texts_in(backup) == []
+
+
+def test_a_shared_lesson_goes_from_the_teams_backup_too(diary):
+    diary.write(SECRET)
+    card = diary.journal.cards.add(Card(id=1, state="saved", lesson="Never lend to Quillon"))
+    team.share(diary.store, diary.journal, card)
+    rotation.back_up(diary.store)
+    forget(diary, 1)
+    assert left(diary) == []

@@ -49,7 +49,8 @@ def test_while_the_bots_run_and_record(bots, telegram, recorder, text, word, not
     with snapshots.lock(Settings(data_dir=bots.data_dir)):  # holds the slow part up
         recorder.tap(button)
         recorder.send("42")
-        telegram.until(lambda: any("undo:2" in m.buttons.values() for m in recorder.messages))
+        recorder.send("/entries")
+        recorder.sees("42")
         assert not any(done in message.text for message in recorder.messages)
     recorder.sees(done)
     assert not any(path.exists() for path in old_index)
