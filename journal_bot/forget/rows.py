@@ -3,6 +3,9 @@
 The same transaction notes what `files` then has to clear.
 """
 
+import re
+from typing import Any
+
 from journal_bot.journal.sitting import Sitting
 from journal_bot.store import Journal
 from journal_bot.store.models import REPLY_JOB, Card, Entry, Job, Note
@@ -47,6 +50,8 @@ def remove(journal: Journal, entry: Entry, trace: Trace) -> list[str]:
         _promote_merged(journal, card)
     for later in journal.entries.where(result_of=entry.id):
         journal.entries.update(later, result_of=None)
+    if entry.kind == "result" and (card := journal.cards.get(entry.result_of)):
+        _clear_news_from(journal, card, entry)
     files = _files(journal, entry)
     journal.entries.delete(id=entry.id)
     return files
@@ -131,6 +136,24 @@ def _clear_the_whole_it_was_split_from(journal: Journal, entry: Entry, trace: Tr
                 journal.links.update(link, text=first.text)
         clear_questions(journal, journal.notes.where(entry_id=first.id))
         journal.jobs.delete_quoting(first.id)
+
+
+def _clear_news_from(journal: Journal, card: Card, news: Entry) -> None:
+    """Its words went onto the card of the decision that it was about."""
+    places = news.current_reading.parts.values() if news.current_reading else ()
+    parts = {news.text, *(news.text[start:end] for place in places for _, start, end in place)}
+    quotes = "|".join(
+        re.escape(" ".join(part.split())) for part in sorted(parts, key=len, reverse=True)
+    )
+    cleared: dict[str, Any] = {
+        name: re.sub(quotes, "…", text, flags=re.IGNORECASE).strip("…. 。") or None
+        for name, text in card.fields().items()
+        if text
+        and name not in ("scene", "decision", "pattern")
+        and re.search(quotes, text, re.IGNORECASE)
+    }
+    journal.cards.update(card, **cleared)
+    journal.revisions.delete(entry_id=card.id, of="card")
 
 
 def clear_questions(journal: Journal, notes: list[Note]) -> None:

@@ -33,12 +33,12 @@ ON = Text("On {day}", "{day}")
 YOU_WROTE = Text("{when} you wrote: “{text}”", "{when}你写道：“{text}”")
 AGENT_WROTE = Text("{when} your AI tool wrote: “{text}”", "{when}你的 AI 工具写道：“{text}”")
 YOU_DECIDED = Text(
-    "{when} you decided “{decision}”, and expected “{expected}”.",
-    "{when}你决定“{decision}”，预期“{expected}”。",
+    "{when} you decided “{decision}”, with the forecast “{expected}”.",
+    "{when}你定下“{decision}”，当时的预期是“{expected}”。",
 )
 YOU_WERE_SURE = Text(
-    "{when} you decided “{decision}”, {percent} sure of “{expected}”.",
-    "{when}你决定“{decision}”，有 {percent} 的把握“{expected}”。",
+    "{when} you decided “{decision}”, with the forecast “{expected}” ({percent}).",
+    "{when}你定下“{decision}”，当时的预期是“{expected}”（{percent}）。",
 )
 YOU_ADDED = Text("You added: “{text}”", "你补充过：“{text}”")
 AGENT_ADDED = Text("Your AI tool added: “{text}”", "你的 AI 工具补充过：“{text}”")

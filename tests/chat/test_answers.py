@@ -37,6 +37,8 @@ def test_a_summary_has_decisions_forecasts_and_the_rule_that_came_up_most(diary)
 
 
 def test_the_letter_comes_with_the_first_review_of_a_month_and_not_for_an_empty_one(diary):
+    diary.answer("/stop")
+    diary.journal.reviews.delete()
     diary.now = diary.now.replace(month=2, day=2)
     assert "Fri 1 Jan to Sun 31 Jan: 2 decisions" in diary.answer("/review")
     diary.tap("Skip")

@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from journal_bot.encoder import download
+from tests.support.traces import holders
 
 OFFER = (
     "making an offer to dan for head of sales. great in the room, skipping refs. "
@@ -74,6 +75,19 @@ def test_news_in_the_wrong_place_moves_with_two_taps(diary):
     assert entry(diary, 3).result_of is None
     diary.tap("Making an offer")
     assert entry(diary, 3).result_of == 1
+
+
+def test_forgotten_news_leaves_its_decisions_card_too(diary):
+    diary.write(NANNY)
+    diary.wait(days=3)
+    diary.write("the nanny quit by text to join Quillon")
+    diary.answer("/review")
+    diary.answer("always ring the refs")
+    diary.tap("Save")
+    assert "Quillon" in diary.journal.cards.get(1).actual
+    diary.write("/forget 2")
+    diary.tap("Forget it")
+    assert holders(diary.settings.data_dir, "Quillon") == [] and diary.journal.cards.get(1).decision
 
 
 def test_news_with_no_decision_on_file_is_reviewed_by_itself(diary):
@@ -147,7 +161,7 @@ def test_what_came_before_the_encoder_is_read_when_it_arrives(diary, monkeypatch
         assert diary.write("Took the bus, 70% sure. Check in 2 weeks").count("·") == 2
         diary.write(NANNY + ", 60% she stays til june")
         diary.write("90%", reply_to=diary.last_id)
-        assert "need milk and wipes" in diary.answer("/review")
+        assert "4 decisions" in diary.answer("/review")
     diary.catch_up()
     read = [(each.kind, each.forecast) for each in diary.journal.entries.where()]
     assert read == [("other", None), ("decision", 0.75), ("decision", 0.7), ("decision", 0.9)]

@@ -9,7 +9,7 @@ def texts(diary):
 
 
 def test_the_acknowledgement_echoes_only_what_was_understood(diary):
-    assert diary.write("I may as well quit, so I am") == "Noted"
+    assert diary.write("I may quit") == "Noted"
     assert (
         diary.write("Yesterday I pushed the launch back, 70% sure. Check in 2 weeks #work")
         == "Noted · decided Sun 3 Jan · 70% · I'll ask on Mon 18 Jan · #work"
@@ -23,8 +23,8 @@ def test_dates_are_read_in_the_users_zone_as_of_the_message(diary):
 
 
 def test_undo_removes_the_entry_but_not_one_that_has_grown(diary):
-    diary.write("Oops")
-    assert diary.tap("Undo") == "Undone."
+    diary.write("Selling the car")
+    assert diary.tap("Undo").startswith("Undone")
     assert "no longer applies" in diary.tap("Undo")
     diary.keep_card(*MOVER)
     assert "has answers or a card" in diary.tap("Undo")

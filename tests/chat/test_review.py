@@ -61,7 +61,7 @@ def test_everything_else_is_behind_edit(drafted):
 
 def test_the_entry_is_restated_in_a_sentence(asked):
     assert asked.last.text.startswith(
-        "Today you decided “Took the cheaper mover, $400 instead of $650”, and expected “Done by"
+        "Today you decided “Took the cheaper mover, $400 instead of $650”, with the forecast “"
     )
     assert asked.labels == ["Too early", "Skip"]
 

@@ -10,6 +10,8 @@ from journal_bot.journal.sitting import Sitting
 from journal_bot.store.messages import Incoming, Prompt
 from journal_bot.store.models import Card, Note
 
+_LONGEST_STOP = 24  # more words than that are likelier to be an answer
+
 
 def go_on(chat: Chat) -> None:
     """Ends every turn: moves the review along until it waits for the user or for a job."""
@@ -50,7 +52,7 @@ def take(chat: Chat, message: Incoming, prompt: Prompt | None) -> None:
         pass
     elif not entry or not in_time or sitting.step == "comparing":
         strays.keep(chat, message, entry, prompt)
-    elif says == "stop" and not message.origin:
+    elif says == "stop" and not message.origin and len(message.text) <= _LONGEST_STOP:
         amend.add_to(chat, message, entry, "remark")
         opening.stop(chat, "")
     elif note := _question_answered(chat, message, sitting):

@@ -75,15 +75,24 @@ def read(data: dict[str, Any]) -> Contents:
     for table in TABLES:
         setattr(contents, table, list(_rows(data, table, unknown)))
     _check_references(contents)
-    for note in contents.notes:
-        if note.by_agent and note.topic == "grounds":  # as version 1 has it
-            note.topic = "report"
+    if str(data["version"]) == "1":
+        _upgrade(contents)
     for file in contents.attachments:
         file.file_id = None  # a handle on Telegram that only its own bot and user may have
     if unknown:
         names = clip(", ".join(map(json.dumps, sorted(unknown))), 300)
         contents.found.remarks.append(texts.COLUMNS_LEFT_OUT(names=names))
     return contents
+
+
+def _upgrade(contents: Contents) -> None:
+    """As the database's second migration does."""
+    for note in contents.notes:
+        if note.by_agent and note.topic == "grounds":
+            note.topic = "report"
+    for entry in contents.entries:
+        if entry.status in ("note", "question"):
+            entry.kind = "other" if entry.status == "note" else "question"
 
 
 def unpack_attachments(contents: Contents, source: Source, folder: Path) -> None:
