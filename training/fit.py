@@ -48,12 +48,9 @@ def tuned_states(folder: Path) -> States:
     return States(folder / f"tuned-{tuning}", encoder.load())
 
 
-def stories(held_out: bool) -> list[dict]:
-    return [row for row in rows("reviews") if row["held_out"] == held_out and "verdict" in row]
-
-
 def check_reader(states: States) -> list[score.Check]:
     examples, heads = [each for each in read_examples() if each.held_out], network.Network.load()
+    stories = [row for row in rows("reviews") if row["held_out"] and "verdict" in row]
     states.add(example.text for example in examples)
 
     @cache
@@ -63,7 +60,7 @@ def check_reader(states: States) -> list[score.Check]:
 
     return [
         *(check for each in examples for check in score.check_text(each, read(each.text))),
-        *(check for story in stories(held_out=True) for check in score.check_story(story, read)),
+        *(check for story in stories for check in score.check_story(story, read)),
     ]
 
 
@@ -88,7 +85,7 @@ def main() -> None:
                 print(f"{name}: {text!r} -> {got}")
         print(score.figures(checks))
     if "search" in steps:
-        fit_search(stories(held_out=False), tuned_states(options.states))
+        fit_search(tuned_states(options.states))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,7 @@
-"""Fits data/search/ on the themes in this folder and the stories of the corpus."""
+"""Fits data/search/ on the themes in this folder."""
 
 import json
-import re
-import tomllib
+import random
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,20 +11,16 @@ import numpy as np
 from journal_bot.reading.heads import find_bookkeeping
 from journal_bot.reading.network import Network
 from journal_bot.recall.embedder.vectors import Vectors, unit
-from journal_bot.recall.search.documents import Document
 from journal_bot.recall.search.priors import Theme, fit_priors, read_themes
 from journal_bot.recall.search.rarity import COMMON_TERMS
 from journal_bot.recall.search.space import BACKGROUND_SAMPLE, EVERYDAY_SAMPLE, LOCAL_PRIORS
 from journal_bot.recall.search.terms import terms
-from journal_bot.shipped import DATA
-from training.examples import plain
+from training.examples import read_examples
 from training.states import States
 
 HERE = Path(__file__).parent
 THEMES = [HERE / "home-and-life.jsonl", HERE / "work-and-money.jsonl"]
 AXES = 126  # with the two columns of bias, a vector has 128
-_FIELDS = {"d": "decision", "e": "expected", "l": "lesson", "n": "action"}
-_PATTERNS = tomllib.loads((DATA / "patterns.toml").read_text(encoding="utf-8"))
 
 
 class StoredEmbedder:
@@ -46,19 +41,23 @@ class StoredEmbedder:
         return self._states.encoded(text).pooled(without)
 
 
-def as_theme(story: dict) -> Theme:
-    """The card that a review would make of it, and the later decisions that call for that card."""
-    said = "\n".join([story["entry"], *story["answers"]])
-    card = {
-        name: plain(" ".join(found))
-        for tag, name in _FIELDS.items()
-        if (found := re.findall(f"<{tag}>(.*?)</{tag}>", said, re.DOTALL))
-    }
-    if story["patterns"]:
-        language = "zh" if re.search("[\u4e00-\u9fff]", said) else "en"
-        card["pattern"] = _PATTERNS[story["patterns"][0]][language]
-    situations = [plain(story[name]) for name in ("near", "far") if name in story]
-    return Theme([Document(0, plain(story["entry"]), card)], situations)
+def with_bookkeeping(themes: list[Theme]) -> list[Theme]:
+    """Each theme gets two of its situations again, with a confidence or a request to check.
+
+    Their tokens are left out of a vector, but they colour the others. This shows the fit how.
+    """
+    chance = random.Random(0)
+    values = [each for each in read_examples() if each.choices["says"] == ("values",)]
+    values = [each for each in values if each.spans and each.source == "reply"]
+
+    def again(text: str) -> str:
+        fitting = [each.text for each in values if each.is_chinese != text.isascii()]
+        return " ".join([text, *chance.sample(fitting, 2)])
+
+    return [
+        Theme(each.cards, [*each.situations, *map(again, chance.sample(each.situations, 2))])
+        for each in themes
+    ]
 
 
 def texts_of(themes: list[Theme]) -> list[str]:
@@ -69,9 +68,9 @@ def texts_of(themes: list[Theme]) -> list[str]:
     ]
 
 
-def fit_search(stories: list[dict], states: States) -> None:
+def fit_search(states: States) -> None:
     written = [theme for path in THEMES for theme in read_themes(path)]
-    themes = written + [as_theme(story) for story in stories if "near" in story]
+    themes = with_bookkeeping(written)
     everyday = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
     states.add([*texts_of(themes), *everyday])
     fit_priors(StoredEmbedder(states), themes, everyday, AXES).save(LOCAL_PRIORS)
