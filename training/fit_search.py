@@ -1,7 +1,6 @@
 """Fits data/search/ on the themes in this folder."""
 
 import json
-import random
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +14,6 @@ from journal_bot.recall.search.priors import Theme, fit_priors, read_themes
 from journal_bot.recall.search.rarity import COMMON_TERMS
 from journal_bot.recall.search.space import BACKGROUND_SAMPLE, EVERYDAY_SAMPLE, LOCAL_PRIORS
 from journal_bot.recall.search.terms import terms
-from training.examples import read_examples
 from training.states import States
 
 HERE = Path(__file__).parent
@@ -41,25 +39,6 @@ class StoredEmbedder:
         return self._states.encoded(text).pooled(without)
 
 
-def with_bookkeeping(themes: list[Theme]) -> list[Theme]:
-    """Each theme gets two of its situations again, with a confidence or a request to check.
-
-    Their tokens are left out of a vector, but they colour the others. This shows the fit how.
-    """
-    chance = random.Random(0)
-    values = [each for each in read_examples() if each.choices["says"] == ("values",)]
-    values = [each for each in values if each.spans and each.source == "reply"]
-
-    def again(text: str) -> str:
-        fitting = [each.text for each in values if each.is_chinese != text.isascii()]
-        return " ".join([text, *chance.sample(fitting, 2)])
-
-    return [
-        Theme(each.cards, [*each.situations, *map(again, chance.sample(each.situations, 2))])
-        for each in themes
-    ]
-
-
 def texts_of(themes: list[Theme]) -> list[str]:
     cards = [card for theme in themes for card in theme.cards]
     return [
@@ -69,15 +48,14 @@ def texts_of(themes: list[Theme]) -> list[str]:
 
 
 def fit_search(states: States) -> None:
-    written = [theme for path in THEMES for theme in read_themes(path)]
-    themes = with_bookkeeping(written)
+    themes = [theme for path in THEMES for theme in read_themes(path)]
     everyday = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
     states.add([*texts_of(themes), *everyday])
     fit_priors(StoredEmbedder(states), themes, everyday, AXES).save(LOCAL_PRIORS)
     LOCAL_PRIORS.chmod(0o644)
 
     texts = list(everyday)
-    for theme in written:
+    for theme in themes:
         texts += [*theme.situations, *(card.text for card in theme.cards)]
     counts = Counter(term for text in texts for term in terms(text))
     common = {term: count for term, count in sorted(counts.items()) if count > 1}

@@ -9,9 +9,15 @@ from training.examples import ROLE_TAGS, VALUE_TAGS, Example
 
 _USUAL_TOKENS = 20
 _WEIGHTS = {
-    "kind": 0.6, "says": 0.6, "asks": 0.5, "count": 0.3,
-    "patterns": 0.3, "areas": 0.15, "verdicts": 0.3,
-    "fields": 1.6 / _USUAL_TOKENS, "values": 4 / _USUAL_TOKENS,
+    "kind": 0.6,
+    "says": 0.6,
+    "asks": 0.5,
+    "count": 0.3,
+    "patterns": 0.3,
+    "areas": 0.15,
+    "verdicts": 0.3,
+    "fields": 1.6 / _USUAL_TOKENS,
+    "values": 4 / _USUAL_TOKENS,
 }
 # How much of its story's label each text should claim. The rest is spread evenly, which is no
 # evidence, so the sum over a story follows the texts that tell most.
