@@ -132,3 +132,89 @@ def m001_initial(db: Database) -> None:
                 f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table}"
                 f" BEGIN{steps} END"
             )
+
+
+# An imported entry is read only if it is open, or when it is reopened.
+UNREAD = (
+    "text != '' AND (unread_since NOT NULL OR reading IS NULL)"
+    " AND (status = 'open' OR (source != 'import' AND unread_since NOT NULL))"
+)
+_SECOND = f"""
+ALTER TABLE cards ADD COLUMN reminds INTEGER
+    AS (state = 'saved' AND (coalesce(lesson, '') != '' OR coalesce(action, '') != ''));
+
+ALTER TABLE entries ADD COLUMN kind TEXT NOT NULL DEFAULT 'decision';
+
+ALTER TABLE entries ADD COLUMN kind_is_set INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE entries ADD COLUMN corrected INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE entries ADD COLUMN reading TEXT;
+
+ALTER TABLE entries ADD COLUMN unread_since TEXT;
+
+UPDATE entries SET kind = iif(status = 'note', 'other', 'question'),
+    offered_on = coalesce(offered_on, decided_on) WHERE status IN ('note', 'question');
+
+CREATE INDEX entries_by_result ON entries (result_of, user_id) WHERE result_of IS NOT NULL;
+
+CREATE INDEX entries_by_day ON entries (user_id, decided_on);
+
+CREATE INDEX entries_unread ON entries (id) WHERE {UNREAD};
+
+ALTER TABLE notes ADD COLUMN reading TEXT;
+
+CREATE TABLE prompts ({_ID}, {_USER}, bot TEXT NOT NULL, at TEXT NOT NULL, choices TEXT NOT NULL,
+    note_id INTEGER, UNIQUE (user_id, bot));
+
+ALTER TABLE jobs ADD COLUMN language TEXT;
+
+UPDATE notes SET topic = 'report' WHERE by_agent AND topic = 'grounds';
+
+ALTER TABLE jobs ADD COLUMN bot TEXT NOT NULL DEFAULT 'recorder';
+
+ALTER TABLE jobs ADD COLUMN file TEXT;
+
+ALTER TABLE jobs ADD COLUMN thread INTEGER;
+
+UPDATE jobs SET bot = json_extract(payload, '$.bot'), about = iif(kind = 'send', about, '[]'),
+    payload = iif(kind = 'send', json_object('reply', json(payload)),
+        json_remove(payload, '$.bot'));
+
+UPDATE jobs SET kind = 'file' WHERE kind IN ('recorder file', 'reviewer file');
+
+UPDATE jobs SET payload = json_object('entry_id', json_extract(payload, '$.entry'))
+    WHERE kind = 'remind';
+
+INSERT INTO queries (user_id, text, at)
+    SELECT user_id, coalesce(json_extract(payload, '$.tag'), ''), queued_at FROM jobs
+    WHERE kind = 'chart';
+
+UPDATE jobs SET payload = json_object('query',
+    (SELECT max(id) FROM queries WHERE user_id = jobs.user_id AND at = queued_at))
+    WHERE kind = 'chart';
+
+UPDATE jobs SET file = json_extract(payload, '$.reply.file');
+
+UPDATE jobs SET about = '[0]' WHERE json_extract(payload, '$.reply.temporary_file')
+"""
+
+
+@migrations()
+def m002_readings(db: Database) -> None:
+    for statement in _SECOND.split(";"):
+        db.execute(statement)
+
+
+@migrations()
+def m006_shares(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE shares (id INTEGER PRIMARY KEY REFERENCES cards ON DELETE CASCADE,"
+        f" {_USER}, copy_id INTEGER NOT NULL UNIQUE)"
+    )
+    # However a share ends, its copy goes, and so does any reply that waits to show it.
+    db.execute(
+        "CREATE TRIGGER shares_delete AFTER DELETE ON shares BEGIN"
+        " DELETE FROM entries WHERE id = old.copy_id;"
+        " DELETE FROM jobs WHERE old.copy_id IN (SELECT value FROM json_each(about)); END"
+    )

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from journal_bot.store.models import (
     Revision,
 )
 from journal_bot.texts import transfer as texts
-from journal_bot.transfer.items import Found, Item
+from journal_bot.transfer.items import Item, Parsed
 from journal_bot.words import storable
 
 _STILL_FRESH = timedelta(days=7)
@@ -31,7 +31,7 @@ Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 @dataclass
 class Contents:
-    found: Found
+    found: Parsed
     entries: list[Entry] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Contents:
     preferences: dict[str, Any] = field(default_factory=dict)
 
 
-def compose(found: Found, journal: Journal, progress: Progress) -> Contents:
+def compose(found: Parsed, journal: Journal, progress: Progress) -> Contents:
     """Read each item for dates, confidence and tags, as if it had been recorded on its day."""
     contents, seen, too_long = Contents(found), Counter[str](), 0
     zone, today = journal.zone, journal.today
@@ -80,10 +80,7 @@ def compose(found: Found, journal: Journal, progress: Progress) -> Contents:
 
 
 def _key(item: Item) -> str:
-    """By the time as the file has it, so that it holds when the user changes zone."""
-    when = item.at.timestamp() if isinstance(item.at, datetime) and item.at.tzinfo else item.at
-    identity = item.key or f"{when} {' '.join(item.text.split())}"
-    return hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:32]
+    return hashlib.sha256(item.identity.encode(errors="replace")).hexdigest()[:32]
 
 
 def _parts(text: str) -> Iterator[str]:

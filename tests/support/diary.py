@@ -4,10 +4,11 @@ import asyncio
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
-from journal_bot.chat.messages import Incoming
+from journal_bot.frontends.telegram.bots import Bots
 from journal_bot.runtime import Engine
 from journal_bot.settings import Settings
 from journal_bot.store import OWNER, Store
+from journal_bot.store.messages import Incoming
 
 MONDAY = datetime(2027, 1, 4, 10, tzinfo=UTC)
 
@@ -15,7 +16,7 @@ MONDAY = datetime(2027, 1, 4, 10, tzinfo=UTC)
 class Diary:
     """Each action returns the text of all the replies that it led to."""
 
-    channel = "telegram"
+    channel = Bots.channel
 
     def __init__(self, data_dir, **settings):
         self.now = MONDAY
@@ -87,6 +88,12 @@ class Diary:
     def wait_until(self, iso):
         return self.wait(seconds=(datetime.fromisoformat(iso) - self.now).total_seconds())
 
+    def catch_up(self):
+        self._runner.run(self.engine.recall.catch_up(print))
+
+    def recall(self, query):
+        return self._runner.run(self.engine.recall.as_json(self.journal, query))
+
     def keep_card(self, entry, result, lesson):
         """One entry through a guided review. Returns what follows Save."""
         self.write(entry)
@@ -107,15 +114,16 @@ class Diary:
 
     def _number(self, bot, user):
         self._last_id[bot, user] += 1
-        return {"message_id": self._last_id[bot, user]}
+        return {"message_id": self._last_id[bot, user], "follows": self._last_id[bot, user] - 1}
 
     def _run(self, user, messages, tick=False):
         async def turn():
-            for message in messages:
-                self.engine.handle(user, message)
+            await self.engine.handle(user, *messages)
+            with self.engine.receiving():  # whatever a test has put in the inbox
+                pass
             if tick:
                 await self.engine.tick([user.id for user in self.store.users.where()])
-            await self.engine.queue.drained()
+            await self.engine.drained()
 
         before = len(self.shown)
         self._runner.run(turn())

@@ -15,8 +15,9 @@ from telegram import error as errors
 from journal_bot.chat.turn import Chat
 from journal_bot.frontends.telegram import updates
 from journal_bot.frontends.telegram.bots import Bots, rejected
+from journal_bot.frontends.telegram.content import Json
 from journal_bot.journal import access
-from journal_bot.runtime import Engine, inbox
+from journal_bot.runtime import Engine
 from journal_bot.runtime.queue import back_off
 from journal_bot.store import is_storage_trouble
 from journal_bot.store.models import Bot
@@ -55,23 +56,25 @@ class Poller:
                 if failures % 20 == 0:
                     log.warning("The %s %s; trying again.", self._name, _trouble(error))
                 await asyncio.sleep(min(back_off(failures), _LONGEST_WAIT_SECONDS))
-                failures += 1
+                # By the time a poll works, ids may have started again below the offset, which
+                # would then confirm what was never read.
+                offset, failures = None, failures + 1
 
-    async def _fetch(self, offset: int | None) -> list[updates.Json]:
+    async def _fetch(self, offset: int | None) -> list[Json]:
         asked = {"offset": offset, "timeout": _POLL_SECONDS, "allowed_updates": updates.KINDS}
-        batch: list[updates.Json] = await self._bots[self._name].do_api_request(
+        batch: list[Json] = await self._bots[self._name].do_api_request(
             "getUpdates", asked, read_timeout=_POLL_SECONDS + 10
         )
         return batch
 
-    def _receive(self, batch: list[updates.Json]) -> None:
+    def _receive(self, batch: list[Json]) -> None:
         store, now = self._store, self._store.clock()
         with self._engine.receiving():
             if self._name == "recorder":
                 self._note_being_online(now)
             for update in filter(None, (updates.read(self._name, raw, now) for raw in batch)):
                 if user := access.admit(store, update.sender, update.name, update.start_code):
-                    inbox.put(store, user.id, update.key, update.message)
+                    store.inbox.put(user.id, update.key, update.message, now)
                 elif update.start_code is not None:
                     self._in_background(self._turn_away(update))
                 if update.tap_id:
@@ -85,7 +88,7 @@ class Poller:
         self._store.set_fact("last_online", now.isoformat())
         if last and now - last > _TELEGRAM_KEEPS_UPDATES_FOR:
             for user in access.allowed_users(self._store):
-                chat = Chat(self._store, user.id, "recorder", "telegram")
+                chat = Chat(self._store, user.id, "recorder", self._bots.channel)
                 start, end = (moment.astimezone(chat.journal.zone).date() for moment in (last, now))
                 chat.say(texts.WAS_OFFLINE(start=start, end=end))
 
@@ -98,7 +101,9 @@ class Poller:
         language, today = stranger.message.app_language or "en", stranger.message.at.date()
         with suppress(errors.TelegramError):
             text = render(texts.PRIVATE(id=stranger.sender), language, today)
-            await self._bots[self._name].send_message(stranger.sender, text)
+            await self._bots[self._name].send_message(
+                stranger.sender, text, message_thread_id=stranger.message.thread
+            )
 
     def _in_background(self, errand: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(errand)
