@@ -54,6 +54,7 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # it would keep the peak of the longest text
+        options.enable_mem_pattern = False
         options.log_severity_level = 4
         try:
             self._pieces = sentencepiece.SentencePieceProcessor(str(folder / PIECES))

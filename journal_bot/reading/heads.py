@@ -19,8 +19,10 @@ from journal_bot.reading.tokens import Tokens
 from journal_bot.reading.values import find_spans, find_value
 
 # Taking a decision for a note loses more than the reverse, so it wins this far behind.
-DECISION_ODDS = 3.0
-# The same goes for an answer that says something, against one that does not.
+DECISION_ODDS = 15.0
+# Every story in the corpus has a result and few have none yet, which life does not bear out.
+RESULT_ODDS, NOT_YET_ODDS = 1 / 3, 25.0
+# An answer that says something is not lightly taken for one that does not.
 CONTENT_ODDS = 2.0
 _CONTENT = ("result", "forecast", "reason", "lesson", "vague")
 _SEVERAL = 0.6
@@ -100,13 +102,18 @@ def _best(shares: dict[str, float]) -> str:
 
 def _kind(scores: Scores) -> Kind:
     shares = scores.choices["kind"]
-    return cast(Kind, _best(shares | {"decision": shares["decision"] * DECISION_ODDS}))
+    odds = {"decision": DECISION_ODDS, "result": RESULT_ODDS}
+    return cast(Kind, _best({name: share * odds.get(name, 1) for name, share in shares.items()}))
 
 
 def _says(scores: Scores) -> Says:
     shares = scores.choices["says"]
     content = {name: shares[name] for name in _CONTENT}
-    return cast(Says, _best(shares | {_best(content): sum(content.values()) * CONTENT_ODDS}))
+    weighted = {
+        _best(content): sum(content.values()) * CONTENT_ODDS,
+        "not-yet": shares["not-yet"] * NOT_YET_ODDS,
+    }
+    return cast(Says, _best(shares | weighted))
 
 
 def _as_question(reading: Reading, tokens: Tokens, scores: Scores, today: date) -> Reading:
