@@ -99,6 +99,11 @@ def has_decision(parts: Iterable[Part]) -> bool:
 
 def separate_decisions(text: str, parts: list[Part]) -> tuple[Span, ...]:
     """Each decision with the words around it: from its sentence's start to the next one's."""
+    decisions = [part for part in parts if part.role == "decision"]
+    if len(decisions) == 1:  # the network ran them together, so each line is one
+        whole = decisions[0].start, decisions[0].end
+        breaks = [match.span() for match in re.finditer("\n", text)]
+        parts = [Part("decision", *span) for span in pieces(text, whole, breaks)]
     starts, before = [], 0
     for part in parts:
         if part.role == "decision":

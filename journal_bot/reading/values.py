@@ -11,7 +11,7 @@ from journal_bot.reading.tokens import Floats, Tokens
 
 _Value = TypeVar("_Value")
 # How likely the words must be. A value that was not meant is worse than one missed.
-ENOUGH = {"due": 0.4, "confidence": 0.5, "decided": 0.6, "topic": 0.3, "period": 0.3}
+ENOUGH = {"due": 0.5, "confidence": 0.5, "decided": 0.6, "topic": 0.3, "period": 0.3}
 _PART_OF_IT = 0.2
 _AS_LIKELY = 0.3
 

@@ -134,7 +134,9 @@ def test_the_patterns_are_those_of_the_catalogue():
 
 
 def test_most_of_the_tidy_cases_are_read_rightly():
-    """They are near misses by design, and none of them is trained on."""
+    """Many are near misses by design. Some are read otherwise on purpose: a range is its
+    middle, a promise's deadline is a date, and of two dates or figures the likelier counts.
+    """
     paths = (Path(__file__).parents[1] / "cases").glob("capture*.jsonl")
     cases = [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
     right = {"decided_on": 0, "due_on": 0, "confidence": 0}

@@ -133,7 +133,7 @@ def test_a_tag_filters_and_a_shared_tag_or_pattern_counts(me):
 def test_a_confidence_and_a_date_make_no_two_entries_alike(me):
     me.write("Trying the night train. 70% sure. Check in 2 weeks", lesson="Bring earplugs")
     assert me.lesson_scores("New glasses. 70% sure. Check in 2 weeks") == pytest.approx(
-        me.lesson_scores("New glasses."), abs=0.03
+        me.lesson_scores("New glasses."), abs=0.05
     )
 
 

@@ -29,12 +29,12 @@ _FEW_ENTRIES = 3  # a term in more than these is part of the user's daily life
 
 def remind_threshold(cards: int) -> float:
     """The best of many unrelated cards scores higher than the best of a few."""
-    return -0.185 + 0.16 * math.sqrt(math.log(max(cards, 5)))
+    return -0.16 + 0.16 * math.sqrt(math.log(max(cards, 5)))
 
 
 def plausible_threshold(entries: int, familiarity: float) -> float:
     """Nonsense is unlike any decision and a little like every card, so it must come closer."""
-    threshold = remind_threshold(entries) - 0.21
+    threshold = remind_threshold(entries) - 0.29
     return (max(threshold, -0.12) if familiarity < _LIKE_NO_DECISION else threshold) - familiarity
 
 
