@@ -14,7 +14,7 @@ _NEW_PART_COST = 1.5
 _DECISION_BONUSES = (1, 2)  # tried in turn, while an entry has no decision
 _LOOSE_BEFORE = " \t\r\n\u3000.,;:!?…-–—•*>=)]，。；：！？、）】"
 _LOOSE_AFTER = " \t\r\n\u3000.,;:!?…-–—•*=([，。；：！？、（【"
-_PAIRS = ("()", "（）", "[]", "【】", "“”", "「」", "《》", '""')
+_PAIRS = tuple(zip('(（[【“「《"', ')）]】”」》"', strict=True))
 _CLAUSE_END = re.compile(r"[.,;:!?](?!\d)|[\n，。；：！？]")
 _SENTENCE_END = re.compile(r"[.;:!?](?!\d)|[\n。；：！？]")
 _BULLET = re.compile(r"(?:^|(?<=[\s,;:，；：]))\(?\d\d?[.)、）](?!\d)")

@@ -76,6 +76,7 @@ def test_the_end_of_a_long_entry_is_as_findable_as_its_start(me):
     filler = " ".join(f"Meeting {n} covered the budget and the roadmap." for n in range(300))
     puppy = "We adopted a puppy from the shelter and it chews all the furniture."
     at_start, at_end = me.write(f"{puppy} {filler}"), me.write(f"{filler} {puppy}")
+    me.search.catch_up()
 
     assert set(me.fitting("getting a dog")[:2]) == {at_start, at_end}
     assert len(me.find("budget meetings").hits) == 5  # their passages crowd no one out

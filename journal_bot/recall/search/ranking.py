@@ -18,7 +18,7 @@ _WORDS = 0.3  # times the share of the query's terms that an entry has
 _EXACT = 0.7  # more, as that share nears the whole
 _SHARED_TAG = 0.03
 _NAMED_PATTERN = 0.15
-_UNKNOWN_MEANING = -0.2  # stands in while either side has no vector
+_UNKNOWN_MEANING = -0.225  # stands in while either side has no vector
 # One shared word finds an entry, but is little reason to bring it up unasked.
 _MOST_FOR_WORDS_UNASKED = 0.06
 _PLAUSIBLE_SHARE = 0.35
@@ -34,7 +34,7 @@ def remind_threshold(cards: int) -> float:
 
 def plausible_threshold(entries: int, familiarity: float) -> float:
     """Nonsense is unlike any decision and a little like every card, so it must come closer."""
-    threshold = remind_threshold(entries) - 0.29
+    threshold = remind_threshold(entries) - 0.26
     return (max(threshold, -0.12) if familiarity < _LIKE_NO_DECISION else threshold) - familiarity
 
 
