@@ -17,34 +17,25 @@ from journal_bot.texts import recorder as texts
 from journal_bot.words import clip
 
 
-@job("news", lane="read")
-async def find_decision(
-    work: Work, entry_id: int, rejected: int | None = None, replaces: int | None = None
-) -> Finish:
-    likely = list[news.Subject]()
+async def subjects_of(work: Work, entry_id: int, but: int | None = None) -> list[news.Subject]:
     if entry := work.journal.entries.get(entry_id):
-        others = [each for each in news.candidates(work.journal, entry) if each.id != rejected]
+        others = [each for each in news.candidates(work.journal, entry) if each.id != but]
         with surviving("Finding what news is about"):
-            likely = await asyncio.to_thread(news.subjects, entry, others)
+            return await asyncio.to_thread(news.subjects, entry, others)
+    return []
 
-    def finish(chat: Chat) -> None:
-        journal, chat.tapped = chat.journal, replaces
-        if not (entry := journal.entries.get(entry_id)) or entry.kind != "result":
-            return
-        if rejected:
-            _ask_which(chat, entry, [d for d, _ in likely[:3] if journal.entries.get(d.id)])
-        elif not (guesses := news.place(journal, entry, likely)):
-            ways = [
-                undo.button(chat, texts.UNDO, entry),
-                amend.change.button(chat, texts.CHANGE, entry),
-            ]
-            chat.say(texts.NEWS_BY_ITSELF, buttons=[ways], entry_id=entry.id)
-        elif entry.status == "done":
-            _say_joined(chat, entry, guesses[0])
-        else:
-            _ask_which(chat, entry, guesses)
 
-    return finish
+def acknowledge(chat: Chat, entry: Entry, guesses: list[Entry]) -> None:
+    if entry.status == "done":
+        _say_joined(chat, entry, guesses[0])
+    elif guesses:
+        _ask_which(chat, entry, guesses)
+    else:
+        ways = [
+            undo.button(chat, texts.UNDO, entry),
+            amend.change.button(chat, texts.CHANGE, entry),
+        ]
+        chat.say(texts.NEWS_BY_ITSELF, buttons=[ways], entry_id=entry.id)
 
 
 def _ask_which(chat: Chat, entry: Entry, decisions: list[Entry]) -> None:
@@ -91,4 +82,16 @@ def not_about_that(chat: Chat, entry: Entry) -> None:
     chat.journal.entries.update(entry, status="note", result_of=None)
     if decision:
         changes.refresh_draft(chat.journal, decision)
-    find_decision.later(chat, entry.id, decision.id if decision else entry.id, chat.tapped)
+    offer_others.later(chat, entry.id, decision.id if decision else None, chat.tapped)
+
+
+@job("other news", lane="read")
+async def offer_others(work: Work, entry_id: int, but: int | None, replaces: int | None) -> Finish:
+    likely = await subjects_of(work, entry_id, but)
+
+    def finish(chat: Chat) -> None:
+        table, chat.tapped = chat.journal.entries, replaces
+        if entry := table.get(entry_id):
+            _ask_which(chat, entry, [each for each, _ in likely[:3] if table.get(each.id)])
+
+    return finish

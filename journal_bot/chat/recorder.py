@@ -1,6 +1,7 @@
 """The recorder: it stores what it is sent, confirms in a line, and asks nothing."""
 
 import math
+from collections.abc import Sequence
 from datetime import timedelta
 
 from journal_bot.chat import attachments, deciding, news, reminder
@@ -8,10 +9,12 @@ from journal_bot.chat.acknowledgement import understood
 from journal_bot.chat.commands import amend, ask, preferences
 from journal_bot.chat.commands.undo import undo
 from journal_bot.chat.reread import reread
-from journal_bot.chat.routes import button
+from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Chat, StaleButton
+from journal_bot.chat.work import Finish, Work
 from journal_bot.journal import access, entries
 from journal_bot.reading.reading import Kind
+from journal_bot.recall.news import might_be_news, place_news
 from journal_bot.store.messages import Button, Incoming, Prompt
 from journal_bot.store.models import MAX_ENTRY_LENGTH, Entry, Link
 from journal_bot.texts import general
@@ -46,10 +49,28 @@ def keep(chat: Chat, message: Incoming) -> Entry:
 
 @button("new entry")
 def acknowledge(chat: Chat, entry: Entry) -> None:
+    if might_be_news(entry):
+        compare_with_open_decisions.later(chat, entry.id)
+    else:
+        _acknowledge(chat, entry)
+
+
+@job("news", lane="read")
+async def compare_with_open_decisions(work: Work, entry_id: int) -> Finish:
+    likely = await news.subjects_of(work, entry_id)
+
+    def finish(chat: Chat) -> None:
+        if entry := chat.journal.entries.get(entry_id):
+            _acknowledge(chat, entry, place_news(chat.journal, entry, likely))
+
+    return finish
+
+
+def _acknowledge(chat: Chat, entry: Entry, guesses: Sequence[Entry] = ()) -> None:
     if entry.kind == "question":
         ask.answer(chat, entry)
     elif entry.kind == "result":
-        news.find_decision.later(chat, entry.id)
+        news.acknowledge(chat, entry, list(guesses))
     elif entry.kind == "other":
         ways = [amend.it_is_a_decision.button(chat, texts.IT_IS_A_DECISION, entry)]
         buttons = [[*ways, _join_button(chat, entry)]]

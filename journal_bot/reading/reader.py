@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     from journal_bot.reading.tokens import Tokens
 
 log = logging.getLogger(__name__)
+# Quoted and struck-out words are kept, but their "90%" is not what the writer says.
+_NOT_SAID = re.compile(r"\A(?:> .*\n)+|~~[^~\n]+~~")
 
 
 def read(text: str, today: date) -> Reading:
     """While the encoder is absent or damaged, only explicit forms are read."""
+    text = _NOT_SAID.sub(lambda found: " " * len(found[0]), text)
     if tokens := _tokens(text):
         from journal_bot.reading.heads import interpret
 

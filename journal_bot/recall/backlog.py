@@ -22,8 +22,8 @@ def read_entry(store: Store, user_id: int, entry: Entry) -> Entry | None:
     readings = unread.read(unread.of_entry(journal, entry))
     with store.transaction():
         unread.take(journal, readings)
-    if (now := journal.entries.get(entry.id)) and now.kind == "result" != entry.kind:
+    if (now := journal.entries.get(entry.id)) and entry.unread_since and news.might_be_news(now):
         likely = news.subjects(now, news.candidates(journal, now))
         with store.transaction():
-            news.place(journal, now, likely)
+            news.place_news(journal, now, likely)
     return now

@@ -17,6 +17,10 @@ class Subject(NamedTuple):
     chance: float
 
 
+def might_be_news(entry: Entry) -> bool:
+    return entry.kind == "result"
+
+
 def candidates(journal: Journal, news: Entry) -> list[Entry]:
     return journal.entries.awaiting_news(news, _MOST_CANDIDATES)
 
@@ -31,7 +35,7 @@ def subjects(news: Entry, decisions: list[Entry]) -> list[Subject]:
     return sorted(found, key=lambda each: each.chance, reverse=True)
 
 
-def place(journal: Journal, news: Entry, likely: list[Subject]) -> list[Entry]:
+def place_news(journal: Journal, news: Entry, likely: list[Subject]) -> list[Entry]:
     """Join it to its decision if that is clear, and else note the best guess. Returns the guesses.
 
     News that fits nothing stays open, and is reviewed by itself.
