@@ -63,7 +63,11 @@ def rows(name: str) -> Iterator[dict]:
             held_out = zlib.crc32(f"{folder} {name} {writer}".encode()) % 10 == 0
             held_out &= folder != "hard-cases"  # these are by kind, not by writer
             # The first texts have fewer kinds of tags.
-            yield row | {"held_out": held_out, "first": folder.startswith("start-")}
+            yield row | {
+                "folder": folder,
+                "held_out": held_out,
+                "first": folder.startswith("start-"),
+            }
 
 
 def read_examples() -> list[Example]:

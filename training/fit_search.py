@@ -1,67 +1,79 @@
-"""Fits data/search/ on the themes in this folder."""
+"""Fits data/search/ on the themes in this folder and the stories of the corpus."""
 
 import json
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from journal_bot.reading.heads import find_bookkeeping
-from journal_bot.reading.network import Network
-from journal_bot.recall.embedder.vectors import Vectors, unit
-from journal_bot.recall.search.priors import Theme, fit_priors, read_themes
-from journal_bot.recall.search.rarity import COMMON_TERMS
-from journal_bot.recall.search.space import BACKGROUND_SAMPLE, EVERYDAY_SAMPLE, LOCAL_PRIORS
+from journal_bot.reading import gist
+from journal_bot.recall.search.background import BACKGROUND_SAMPLE, EVERYDAY_SAMPLE
+from journal_bot.recall.search.priors import (
+    Theme,
+    discriminants,
+    fit_priors,
+    read_themes,
+    texts_of,
+)
+from journal_bot.recall.search.rarity import COMMON_TERMS, COUNTED_IN
+from journal_bot.recall.search.space import LOCAL_PRIORS, TOPIC_AXES, TRAP_AXES, Space
 from journal_bot.recall.search.terms import terms
+from journal_bot.recall.weights import WEIGHTS, weights
+from training.examples import plain, rows
+from training.fit_news import fit_news
+from training.fit_ranking import Journals, fit_ranking
 from training.states import States
+from training.stories import StoredEmbedder, read_stories
 
 HERE = Path(__file__).parent
 THEMES = [HERE / "home-and-life.jsonl", HERE / "work-and-money.jsonl"]
-AXES = 126  # with the two columns of bias, a vector has 128
-
-
-class StoredEmbedder:
-    """The local embedder, on stored states."""
-
-    def __init__(self, states: States) -> None:
-        self._states, self._network = states, Network.load()
-
-    def as_sent(self, text: str) -> str:
-        return text
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        return unit(np.stack([self._pooled(text) for text in texts]))
-
-    def _pooled(self, text: str) -> Vectors:
-        tokens = self._states.tokens(text)
-        without = find_bookkeeping(tokens, self._network.score(tokens))
-        return self._states.encoded(text).pooled(without)
-
-
-def texts_of(themes: list[Theme]) -> list[str]:
-    cards = [card for theme in themes for card in theme.cards]
-    return [
-        *(text for theme in themes for text in theme.situations),
-        *(text for card in cards for text in (card.entry, *card.summaries)),
-    ]
+THEME_AXES = 126
 
 
 def fit_search(states: States) -> None:
+    """Axes are fitted on what the reader was trained on, and weights on what neither has seen."""
+    model, stories = StoredEmbedder(states), read_stories()
     themes = [theme for path in THEMES for theme in read_themes(path)]
     everyday = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
     states.add([*texts_of(themes), *everyday])
-    fit_priors(StoredEmbedder(states), themes, everyday, AXES).save(LOCAL_PRIORS)
-    LOCAL_PRIORS.chmod(0o644)
+    _count_terms(themes, everyday)
+    _fit_axes(model, [story for story in stories if not story["held_out"]])
 
-    texts = list(everyday)
-    for theme in themes:
-        texts += [*theme.situations, *(card.text for card in theme.cards)]
-    counts = Counter(term for text in texts for term in terms(text))
-    common = {term: count for term, count in sorted(counts.items()) if count > 1}
-    COMMON_TERMS.write_text(json.dumps(common, ensure_ascii=False) + "\n", encoding="utf-8")
+    unseen = [story for story in stories if story["held_out"]]
+    seen_themes = [theme for number, theme in enumerate(themes) if number % 3]
+    space = Space(
+        model, fit_priors(model.embed, seen_themes, everyday[::2], THEME_AXES), model.read
+    )
+    fit_ranking(space, Journals(unseen, themes[::3], everyday[1::2]), states.add)
+    states.add(plain(story["news"]) for story in unseen)
+    fit_news(model, unseen)
+    WEIGHTS.write_text(json.dumps(weights(), indent=1) + "\n", encoding="utf-8")
+    fit_priors(model.embed, themes, everyday, THEME_AXES).save(LOCAL_PRIORS)
+    LOCAL_PRIORS.chmod(0o644)
 
     # What an endpoint's model is fitted on: every text in it costs the user a little.
     lines = [line for path in THEMES for line in path.read_bytes().splitlines(keepends=True)]
     BACKGROUND_SAMPLE.write_bytes(b"".join(lines[::4]))
     EVERYDAY_SAMPLE.write_text("\n".join(everyday[::4]) + "\n", encoding="utf-8")
+
+
+def _fit_axes(model: StoredEmbedder, stories: list[dict]) -> None:
+    texts = [(s["news"], s["entry"], s["near"], s["far"], s["answers"][-1]) for s in stories]
+    vectors = model.embed_tagged([text for own in texts for text in own])
+    mean, by_story = vectors.mean(axis=0), vectors.reshape(len(stories), 5, -1)
+    topics = discriminants(list(by_story[:, :2]), mean, TOPIC_AXES, shrink=0.3)
+    traps = discriminants(list(by_story[:, 1:]), mean, TRAP_AXES)
+    np.savez(gist.AXES, mean=mean, topics=topics.astype(np.float16), traps=traps.astype(np.float16))
+    gist.axes.cache_clear()
+
+
+def _count_terms(themes: list[Theme], everyday: list[str]) -> None:
+    texts = [*everyday, *(plain(row["text"]) for row in rows("messages") if not row["held_out"])]
+    for row in rows("reviews"):
+        texts += [] if row["held_out"] else [plain(" ".join([row["entry"], *row["answers"]]))]
+    for theme in themes:
+        texts += [*theme.situations, *(card.text for card in theme.cards)]
+    counts = Counter(term for text in texts for term in terms(text))
+    scaled = {term: round(count * COUNTED_IN / len(texts), 1) for term, count in counts.items()}
+    common = {term: count for term, count in sorted(scaled.items()) if count > 1}
+    COMMON_TERMS.write_text(json.dumps(common, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import cast
 
-from journal_bot.reading import grammar
+from journal_bot.reading import gist, grammar
 from journal_bot.reading.labels import PLACES
 from journal_bot.reading.network import Scores
 from journal_bot.reading.parts import (
@@ -40,20 +40,32 @@ def interpret(tokens: Tokens, scores: Scores, today: date) -> Reading:
         tokens, scores.values, "decided", lambda span: grammar.past_day(text, span, today)
     )
 
+    # A form that can mean nothing else wins over the network.
+    stated = grammar.explicit(text, today)
+    is_stated = kind != "question" and (stated.confidence is not None or bool(stated.due_on))
+    if is_stated:
+        kind = kind if kind == "undecided" else "decision"
+    confidence = confidence if stated.confidence is None else stated.confidence
+    due_on = stated.due_on or due_on
+    shares = {name: round(share, 4) for name, share in scores.choices["kind"].items()}
+    bookkeeping = find_bookkeeping(tokens, scores)
+
     found = {place: find_parts(tokens, scores.fields[place]) for place in PLACES}
     unwanted = [*(span for _, span in tags), *figures]
     parts = {place: for_card(tokens, found[place], unwanted) for place in PLACES}
     # Whatever its kind, since one tap makes any message a decision.
     if not has_decision(parts["entry"]):
-        unwanted = find_bookkeeping(tokens, scores)
-        parts["entry"] = with_a_decision(tokens, scores.fields["entry"], parts["entry"], unwanted)
+        fields = scores.fields["entry"]
+        parts["entry"] = with_a_decision(tokens, fields, parts["entry"], bookkeeping)
     is_several = kind == "decision" and scores.choices["count"]["several"] >= _SEVERAL
     decisions = separate_decisions(text, found["entry"]) if is_several else ()
 
     reading = Reading(
         learned=True,
         kind=kind,
-        says=_says(scores),
+        kinds={} if is_stated else cast(dict[Kind, float], shares),
+        says=stated.says or _says(scores),
+        gist=gist.axes().pack(gist.pooled(tokens, bookkeeping)),
         decided_on=None if decisions else decided_on,
         due_on=None if decisions else due_on,
         confidence=None if decisions else confidence,

@@ -2,8 +2,9 @@
 
 import logging
 import re
+from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from journal_bot import encoder
@@ -12,21 +13,22 @@ from journal_bot.errors import JournalError
 from journal_bot.reading.reading import Reading, Span
 
 if TYPE_CHECKING:
-    from journal_bot.reading.network import Network
+    from journal_bot.reading.network import Network, Scores
     from journal_bot.reading.tokens import Tokens
 
 log = logging.getLogger(__name__)
 # Quoted and struck-out words are kept, but their "90%" is not what the writer says.
 _NOT_SAID = re.compile(r"\A(?:> .*\n)+|~~[^~\n]+~~")
+_FEW = 4
 
 
 def read(text: str, today: date) -> Reading:
     """While the encoder is absent or damaged, only explicit forms are read."""
     text = _NOT_SAID.sub(lambda found: " " * len(found[0]), text)
-    if tokens := _tokens(text):
+    if is_ready():
         from journal_bot.reading.heads import interpret
 
-        return interpret(tokens, _network().score(tokens), today)
+        return interpret(*_scan(text), today)
     from journal_bot.reading import grammar
 
     return grammar.explicit(text, today)
@@ -51,10 +53,10 @@ def warm_up() -> None:
 
 def bookkeeping(text: str) -> list[Span]:
     """Where the tags, the confidence and the request to check are."""
-    if tokens := _tokens(text):
+    if is_ready():
         from journal_bot.reading.heads import find_bookkeeping
 
-        return find_bookkeeping(tokens, _network().score(tokens))
+        return find_bookkeeping(*_scan(text))
     from journal_bot.reading import grammar
 
     return [span for _, span in grammar.find_tags(text)]
@@ -76,12 +78,24 @@ def without_bookkeeping(text: str) -> str:
     return " ".join(filter(None, map(str.strip, pieces))).rstrip(",;，；")
 
 
-def _tokens(text: str) -> "Tokens | None":
-    if not is_ready():
-        return None
+def scan_all(texts: Sequence[str]) -> Iterator[tuple["Tokens", "Scores"]]:
+    """For short texts, once it `is_ready`. Many are read on two cores."""
+    from journal_bot.reading.tokens import Tokens
+
+    if len(texts) <= _FEW:
+        yield from map(_scan, texts)
+        return
+    for text, encoded in zip(texts, encoder.load().encode_all(texts), strict=True):
+        tokens = Tokens.of(text, [(0, encoded)])
+        yield tokens, _network().score(tokens)
+
+
+@lru_cache(_FEW)  # so a message's reading and its search share one pass
+def _scan(text: str) -> tuple["Tokens", "Scores"]:
     from journal_bot.reading.tokens import encode
 
-    return encode(encoder.load(), text)
+    tokens = encode(encoder.load(), text)
+    return tokens, _network().score(tokens)
 
 
 @cache

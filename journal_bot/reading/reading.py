@@ -43,7 +43,9 @@ class Reading(BaseModel):
 
     learned: bool = False  # False if it was made without the encoder, from explicit forms alone
     kind: Kind = "decision"
+    kinds: dict[Kind, float] = {}  # the share of each, unless its form leaves no doubt
     says: Says | None = None
+    gist: str = ""  # what it is about, as a packed vector
 
     decided_on: date | None = None
     due_on: date | None = None
@@ -62,6 +64,13 @@ class Reading(BaseModel):
     asks: Asks | None = None  # only a question has these three
     topic: Span | None = None
     period: tuple[date, date] | None = None
+
+    @property
+    def is_plan(self) -> bool:
+        """Likelier than not a choice, made or pending. `kind` leans further toward one."""
+        if not self.kinds:
+            return self.learned
+        return self.kinds["decision"] + self.kinds["undecided"] >= 0.5
 
     @property
     def says_nothing(self) -> bool:

@@ -1,11 +1,13 @@
 """Which lesson to bring back, if any: the search, off the event loop, and a model's last word."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -18,13 +20,16 @@ from journal_bot.llm import ChatModel, excerpt, may_use_model
 from journal_bot.reading import reader
 from journal_bot.recall import backlog, embedder
 from journal_bot.recall.search import Found, Hit, Search
+from journal_bot.recall.search.processor import NoSearch
 from journal_bot.store import Journal, Store
 from journal_bot.store.models import MAX_ENTRY_LENGTH, Card
 
 Result = TypeVar("Result")
 
 BEST = 4
-_EMBEDDED_AT_A_TIME = 8
+_EMBEDDED_AT_A_TIME = 16
+_NOTHING = Found([], [], by_meaning=False)
+_warn_once = cache(logging.getLogger(__name__).error)
 _COOL_DOWN = timedelta(days=3)
 _CITATION = re.compile(r"\[(\d{1,18})\]")
 
@@ -67,7 +72,7 @@ class Recall:
                 await in_own_thread(self._read_backlog)
         with surviving("Indexing"):
             before = None
-            while left := await self.run(lambda search: search.catch_up(_EMBEDDED_AT_A_TIME)):
+            while left := await self._if_able(lambda s: s.catch_up(_EMBEDDED_AT_A_TIME)):
                 if left == before:
                     return
                 if left >= 100 and (before is None or left // 1000 != before // 1000):
@@ -82,13 +87,32 @@ class Recall:
         self, journal: Journal, text: str, *, tag: str | None = None, exclude: int | None = None
     ) -> Found:
         user_id = journal.user.id
-        return await self.run(lambda search: search.find(user_id, text, tag=tag, exclude=exclude))
+        found = await self._if_able(lambda s: s.find(user_id, text, tag=tag, exclude=exclude))
+        return found or _NOTHING
 
     async def look_up(self, journal: Journal, query: str) -> Found:
         """For someone who asked: a #tag in the query keeps to that tag."""
-        reading = await asyncio.to_thread(reader.read, query, journal.today)
-        topic = query[slice(*reading.topic)] if reading.topic else query
-        return await self.find(journal, topic, tag=next(iter(reading.tags), None))
+        user_id, today = journal.user.id, journal.today
+
+        def look(search: Search) -> Found:
+            reading = reader.read(query, today)
+            subject = query[slice(*reading.topic)] if reading.topic else None
+            asking, tag = not reading.is_plan, next(iter(reading.tags), None)
+            return search.find(user_id, query, tag=tag, asking=asking, subject=subject)
+
+        return await self._if_able(look) or _NOTHING
+
+    async def same_lesson(self, journal: Journal, card: Card) -> int | None:
+        """Another saved card that teaches the same rule, in any words and any area."""
+        user_id = journal.user.id
+        return await self._if_able(lambda search: search.same_lesson(user_id, card.id))
+
+    async def _if_able(self, use: Callable[[Search], Result]) -> Result | None:
+        try:
+            return await self.run(use)
+        except NoSearch as error:
+            _warn_once(str(error))
+            return None
 
     async def reminder(self, journal: Journal, text: str, found: Found) -> Hit | None:
         """The one lesson worth showing unasked. Without a model's verdict, the local one stands."""
@@ -141,7 +165,9 @@ class Recall:
         reading = await asyncio.to_thread(reader.read, query, journal.today)
         if reading.kind in ("decision", "undecided"):
             # To a new entry, a #tag is a hint and no filter.
-            as_entry = await self.find(journal, query) if reading.tags else found
+            as_entry = (
+                found if reading.is_plan and not reading.tags else await self.find(journal, query)
+            )
             reminder = await self.reminder(journal, query, as_entry)
         others = [hit for hit in found.hits if not reminder or hit.entry_id != reminder.entry_id]
         results = [

@@ -15,9 +15,6 @@ from journal_bot.store.models import Card
 from journal_bot.texts import Text
 from journal_bot.texts import cards as texts
 
-# Two lessons on one subject can be close enough for a reminder, and still be two lessons.
-_SAME_LESSON = 0.18
-
 
 def look_for(chat: Chat, card: Card) -> None:
     journal, sitting = chat.journal, Sitting(chat.journal)
@@ -50,11 +47,8 @@ async def compare(work: Work, card: int, turn: int | None) -> Finish:
     twin = None
     if saved := work.journal.cards.get(card):
         with surviving("Comparing a card with older ones"):
-            advice = "\n".join(filter(None, (saved.lesson, saved.action)))
-            search = work.recall.find(work.journal, advice, exclude=card)
-            found = await asyncio.wait_for(search, SEARCH_WAIT_SECONDS)
-            close = [hit for hit in found.lessons if hit.fit == "remind"]
-            twin = next((hit.entry_id for hit in close if hit.score >= _SAME_LESSON), None)
+            search = work.recall.same_lesson(work.journal, saved)
+            twin = await asyncio.wait_for(search, SEARCH_WAIT_SECONDS)
 
     def finish(chat: Chat) -> None:
         new, old = chat.journal.cards.get(card), chat.journal.cards.get(twin)

@@ -65,6 +65,9 @@ def index(store: Store) -> Iterator[Finding]:
     try:
         for user_id in writers:
             search.find(user_id, "hello")
+    except JournalError as error:
+        yield problem("Search cannot run.", str(error))
+        return
     except Exception as error:  # LanceDB reports trouble under many names
         fix = f"Check the free space, and delete {index_dir(store.settings)}; it is rebuilt."
         yield problem(f"A trial search failed ({type(error).__name__}).", fix)

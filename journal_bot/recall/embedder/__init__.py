@@ -4,17 +4,26 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from journal_bot.encoder import download
+from journal_bot.errors import JournalError
 from journal_bot.settings import Settings
 
 if TYPE_CHECKING:
-    from journal_bot.recall.embedder.vectors import Vectors
+    from journal_bot.reading.tokens import Floats
+
+BATCH = 10  # the most texts that every common provider takes at once
+
+
+class RateLimit(JournalError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__("The embeddings endpoint gave no vectors (status 429).")
+        self.seconds = seconds  # how long it asks to be left alone
 
 
 class Embedder(Protocol):
     def as_sent(self, text: str) -> str:
         """The text without what this embedder may not see, or cannot leave out by itself."""
 
-    def embed(self, texts: Sequence[str]) -> "Vectors":
+    def embed(self, texts: Sequence[str]) -> "Floats":
         """One unit vector for each short text. Raises JournalError if it cannot answer now."""
 
 

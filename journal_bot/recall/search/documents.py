@@ -7,17 +7,16 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
+from journal_bot.cards.catalogue import pattern_named
 from journal_bot.store.models import CARD_FIELDS
 
-# `Card.reminds`, in SQL.
-REMINDS = "(c.state = 'saved' AND (c.lesson != '' OR c.action != ''))"
 PASSAGE_BYTES = 400  # about ninety tokens, in English or Chinese
 _SENTENCE = re.compile(r".{1,120}?(?:[.!?;]\s|[。！？；\n]|$)|.{1,120}\s|.{1,120}", re.DOTALL)
 
 _SELECT = f"""
-SELECT e.id, e.text, e.tags, c.situations, c.unless,
+SELECT e.id, e.text, e.tags, c.situations,
     (SELECT json_group_array(text) FROM notes WHERE entry_id = e.id AND text != ''),
-    c.state = 'merged' OR {REMINDS},
+    c.state = 'merged' OR c.reminds,
     {", ".join(f"c.{name}" for name in CARD_FIELDS)}
 FROM entries e LEFT JOIN cards c ON c.id = e.id
 WHERE e.id IN (SELECT value FROM json_each(?)) AND e.status != 'question'
@@ -35,14 +34,25 @@ class Document:
     teaches: bool = False  # its card reminds, or was merged into another
 
     @property
-    def summaries(self) -> list[str]:
-        """The card as it is embedded: the situation, and what it taught."""
-        groups = (("scene", "decision", "expected"), ("pattern", "lesson", "action"))
+    def pattern(self) -> str | None:
+        """Its key, if the card names one of the catalogue."""
+        label = pattern_named(self.card.get("pattern", ""))
+        return label.key if label else None
+
+    @property
+    def views(self) -> list[str]:
+        """As it is embedded: the entry, what happened, and what it taught. Any may be empty."""
+        advice = ("lesson", "action") if self.pattern else ("pattern", "lesson", "action")
         joined = (
             " ".join(_as_sentence(self.card[name]) for name in group if name in self.card)
-            for group in groups
+            for group in (("scene", "decision", "expected", "actual"), advice)
         )
-        return [summary for summary in joined if summary]
+        return [self.entry, *joined]
+
+    @property
+    def advice_alone(self) -> "Document":
+        kept = self.card.keys() & {"pattern", "lesson", "action"}
+        return Document(self.id, "", {name: self.card[name] for name in kept})
 
     @property
     def text(self) -> str:
@@ -61,17 +71,13 @@ def read_documents(db: Database, ids: Sequence[int]) -> list[Document]:
         Document(
             id=id,
             entry=text,
-            card={
-                name: value
-                for name, value in zip((*CARD_FIELDS, "unless"), (*fields, unless), strict=True)
-                if value
-            },
+            card={name: value for name, value in zip(CARD_FIELDS, fields, strict=True) if value},
             notes=json.loads(notes),
             situations=json.loads(situations or "[]"),
             tags=json.loads(tags),
             teaches=bool(teaches),
         )
-        for id, text, tags, situations, unless, notes, teaches, *fields in rows
+        for id, text, tags, situations, notes, teaches, *fields in rows
     ]
 
 
@@ -79,7 +85,7 @@ def count_documents(db: Database, user_id: int) -> tuple[int, int]:
     """How many of a user's entries are searched, and how many of their cards remind."""
     entries, lessons = db.execute(
         "SELECT (SELECT count(*) FROM entries WHERE user_id = ?1 AND status != 'question'),"
-        f" (SELECT count(*) FROM cards c WHERE user_id = ?1 AND {REMINDS})",
+        " (SELECT count(*) FROM cards c WHERE user_id = ?1 AND c.reminds)",
         [user_id],
     ).fetchone()
     return entries, lessons

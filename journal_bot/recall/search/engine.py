@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from journal_bot.recall.search.meaning import Meaning
 
 _BEST = 8
+_COMPARED = 5
 # A search first embeds the newest entries that wait, within these limits; `catch_up` does the rest.
 _EMBEDDED_PER_SEARCH = 32
 _EMBEDDING_SECONDS = 2
@@ -40,25 +41,46 @@ class Search:
         return Index(self._store, self._meaning)
 
     def find(
-        self, user_id: int, query: str, *, tag: str | None = None, exclude: int | None = None
+        self,
+        user_id: int,
+        query: str,
+        *,
+        tag: str | None = None,
+        exclude: int | None = None,
+        asking: bool = False,
+        subject: str | None = None,
     ) -> Found:
+        """For someone who is `asking`, `hits` go by what the words say and not by the trap."""
         from journal_bot.recall.search.lessons import lessons
-        from journal_bot.recall.search.query import Query
-        from journal_bot.recall.search.ranking import score
+        from journal_bot.recall.search.query import SearchText
+        from journal_bot.recall.search.ranking import best_first, score
 
-        db, meaning = self._store.db, self._meaning
+        db, meaning, job = self._store.db, self._meaning, "answer" if asking else "remind"
         deadline = time.monotonic() + _EMBEDDING_SECONDS
         meaning.embed_waiting(_EMBEDDED_PER_SEARCH, user_id=user_id, deadline=deadline)
-        asked = Query.of(query, meaning)
-        found = self._index.candidates(user_id, asked, tag)
-        terms = {id: text for id, text in found.terms.items() if id != exclude}
-        matches = score(db, user_id, asked, terms, meaning.stored(list(terms)))
-        cards = islice(lessons(db, user_id, asked, matches, meaning, exclude), _BEST)
+        text = SearchText.of(query, meaning, subject)
+        found = self._index.candidates(user_id, text, tag, job)
+        terms = {id: each for id, each in found.terms.items() if id != exclude}
+        matches = score(db, user_id, text, terms, meaning.stored(list(terms)))
+        best = best_first(matches, job, found.entries)[:_BEST]
+        cards = islice(lessons(db, user_id, text, matches, meaning, exclude, found.lessons), _BEST)
         return Found(
-            hits=[match.hit(among=found.entries) for match in matches[:_BEST]],
-            lessons=[match.hit(among=found.lessons) for match in cards],
-            by_meaning=asked.placed is not None,
+            hits=[match.hit(job, found.entries) for match in best],
+            lessons=[match.hit("remind", found.lessons) for match in cards],
+            by_meaning=text.placed is not None,
         )
+
+    def same_lesson(self, user_id: int, card_id: int) -> int | None:
+        """Another saved card that teaches the same rule."""
+        from journal_bot.recall.search.documents import read_documents
+        from journal_bot.recall.search.twins import find_twin
+
+        db, space = self._store.db, self._meaning.space()
+        if not space or not (own := read_documents(db, [card_id])):
+            return None
+        near = self.find(user_id, own[0].views[2], exclude=card_id).lessons[:_COMPARED]
+        others = read_documents(db, [hit.entry_id for hit in near])
+        return find_twin(space, own[0], others) if others else None
 
     def catch_up(
         self, limit: int | None = None, progress: Callable[[int, int], None] | None = None

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 from pydantic import BaseModel
 
-from journal_bot.recall.embedder.vectors import Vectors
-from journal_bot.recall.search import heap
+from journal_bot.reading.tokens import Floats
+from journal_bot.recall.search import heap, processor
 from journal_bot.recall.search.documents import count_documents, read_documents
 from journal_bot.recall.search.files import index_dir, index_lock
 from journal_bot.recall.search.meaning import Meaning
-from journal_bot.recall.search.query import Query
+from journal_bot.recall.search.query import SearchText
+from journal_bot.recall.search.ranking import probes
 from journal_bot.store import Store
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 _READ_AT_ONCE = 500
+_FEW_ENTRIES = 128  # scoring them all is quicker than looking for the best
 # Every write leaves a file that each search must scan, until the table is compacted.
 _WRITES_BEFORE_UPKEEP = 8
 _WRITES_BEFORE_A_SEARCH_COMPACTS = 32
@@ -63,17 +65,20 @@ class Index:
 
         return Tables()
 
-    def candidates(self, user_id: int, query: Query, tag: str | None) -> Candidates:
-        def vectors() -> Vectors:
+    def candidates(self, user_id: int, query: SearchText, tag: str | None, job: str) -> Candidates:
+        def vectors() -> Floats:
             anywhere = np.zeros((1, self._meaning.dimensions), np.float32)
-            return query.placed.vectors if query.placed else anywhere
+            return probes(query.placed, job) if query.placed else anywhere
 
         def search() -> Candidates:
             state = self._update(user_id, _WRITES_BEFORE_A_SEARCH_COMPACTS)
             if state is None:
                 return Candidates({})
             table = self._tables.open(self._folder(user_id), state.table, state.version)
-            found = table.search(query.keywords, vectors, tag)
+            if state.entries <= _FEW_ENTRIES and tag is None:
+                found = table.everything
+            else:
+                found = table.search(query.keywords, vectors, tag)
             return Candidates(found, state.entries, state.lessons)
 
         return self._healing(user_id, search)
@@ -92,6 +97,7 @@ class Index:
         self._caught_up_to = space, change
 
     def _healing(self, user_id: int, use: Callable[[], Result]) -> Result:
+        processor.check()
         with self._lock:
             try:
                 return use()

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from journal_bot.errors import JournalError
+from journal_bot.reading.tokens import Floats
 from journal_bot.recall import embedder
-from journal_bot.recall.embedder.vectors import Vectors
 from journal_bot.recall.search.documents import Document, read_documents
 from journal_bot.recall.search.space import Placed, Space, space_name
 from journal_bot.store import Store
@@ -22,7 +22,7 @@ from journal_bot.store import Store
 log = logging.getLogger(__name__)
 
 _BESIDE = ThreadPoolExecutor(1, "embedding")
-_BATCH = 4
+_BATCH, _REMOTE_BATCH = 16, 3  # entries; three are one request
 _RETRY_AFTER = timedelta(seconds=30)
 _EMBEDDED_WITH = "embedded with"
 
@@ -32,7 +32,7 @@ class Meaning:
         self._store, self._db = store, store.db
         self._name = space_name(store.settings)
         self._opened: Space | None = None
-        self._failed_at: datetime | None = None
+        self._resting: tuple[datetime, timedelta] | None = None  # since when, and how long
 
     @property
     def label(self) -> str:
@@ -46,20 +46,20 @@ class Meaning:
     def dimensions(self) -> int:
         return int(self.label.partition("/")[2])
 
-    def stored(self, ids: Sequence[int]) -> dict[int, Vectors]:
+    def stored(self, ids: Sequence[int]) -> dict[int, Floats]:
         dimensions = self.dimensions
         return {
             id: np.frombuffer(blob, np.float16).astype(np.float32).reshape(-1, dimensions)
             for id, blob in self._select("vectors", ids)
         }
 
-    def of_query(self, text: str) -> Future[Placed | None]:
+    def of_query(self, text: str, subject: str | None) -> Future[Placed | None]:
         """Embedded in another thread, so that the keyword half of a search need not wait."""
-        space = self._space()
+        space = self.space()
 
         def place() -> Placed | None:
             try:
-                return space.of_query(text) if space else None
+                return space.of_query(text, subject) if space else None
             except JournalError as error:
                 self._rest(error)
                 return None
@@ -78,7 +78,7 @@ class Meaning:
         waiting = "FROM changes WHERE NOT embedded" + (" AND user_id = ?" if user_id else "")
         any_wait = self._db.execute(f"SELECT 1 {waiting} LIMIT 1", whose).fetchone()
         is_new = self._store.fact(_EMBEDDED_WITH) != self.label
-        if not (any_wait or is_new) or (space := self._space()) is None:
+        if not (any_wait or is_new) or (space := self.space()) is None:
             return 0
         if self._store.fact(_EMBEDDED_WITH) != self.label:
             with self._store.transaction():
@@ -88,24 +88,26 @@ class Meaning:
         newest = f"SELECT entry_id, number {waiting} ORDER BY number DESC"
         changes = self._db.execute(f"{newest} LIMIT ?", [*whose, -1 if limit is None else limit])
         todo = changes.fetchall()
-        for done in range(0, len(todo), _BATCH):
+        batch = _REMOTE_BATCH if self._store.settings.embedding_model else _BATCH
+        for done in range(0, len(todo), batch):
             if done and time.monotonic() > deadline:
                 break
             try:
-                self._embed(space, dict(todo[done : done + _BATCH]))
+                self._embed(space, dict(todo[done : done + batch]))
             except JournalError as error:
                 self._rest(error)
                 return 0
             if progress:
-                progress(min(done + _BATCH, len(todo)), len(todo))
+                progress(min(done + batch, len(todo)), len(todo))
         return int(self._db.execute(f"SELECT count(*) {waiting}", whose).fetchone()[0])
 
     def _embed(self, space: Space, changes: dict[int, int]) -> None:
         known = dict(self._select("digest", list(changes)))
+        documents = read_documents(self._db, list(changes))
+        documents = [each for each in documents if _digest(each) != known.get(each.id)]
         made = {
-            document.id: (digest, space.of_document(document).astype(np.float16).tobytes())
-            for document in read_documents(self._db, list(changes))
-            if (digest := _digest(document)) != known.get(document.id)
+            document.id: (_digest(document), vectors.astype(np.float16).tobytes())
+            for document, vectors in zip(documents, space.of_documents(documents), strict=True)
         }
         with self._store.transaction():
             for entry_id, number in changes.items():
@@ -130,22 +132,26 @@ class Meaning:
             [self.label, json.dumps(list(ids))],
         ).fetchall()
 
-    def _space(self) -> Space | None:
+    def space(self) -> Space | None:
         """None until the embedder is there, and for a while after it has failed."""
-        if self._failed_at and abs(self._store.clock() - self._failed_at) < _RETRY_AFTER:
+        if self._resting and abs(self._store.clock() - self._resting[0]) < self._resting[1]:
             return None
+        if (name := space_name(self._store.settings)) != self._name:  # the encoder has arrived
+            self._name, self._opened = name, None
         if self._opened is None and embedder.is_ready(self._store.settings):
             try:
-                self._opened = Space(self._store.settings)
+                self._opened = Space.open(self._store.settings)
             except JournalError as error:
                 self._rest(error)
         return self._opened
 
     def _rest(self, error: JournalError) -> None:
         log.warning("%s Searching by keyword for now.", error)
-        self._opened, self._failed_at = None, self._store.clock()
+        asked = timedelta(seconds=error.seconds if isinstance(error, embedder.RateLimit) else 0)
+        self._opened = self._opened if asked else None
+        self._resting = self._store.clock(), max(asked, _RETRY_AFTER)
 
 
 def _digest(document: Document) -> str:
-    embedded = [document.entry, document.notes, document.summaries, document.situations]
+    embedded = [document.views, document.pattern, document.notes, document.situations]
     return hashlib.sha256(json.dumps(embedded).encode()).hexdigest()[:32]

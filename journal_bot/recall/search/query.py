@@ -7,45 +7,51 @@ from functools import cached_property
 from journal_bot.reading.grammar import find_tags
 from journal_bot.reading.reader import without_bookkeeping
 from journal_bot.recall.search.meaning import Meaning
-from journal_bot.recall.search.rarity import weight
+from journal_bot.recall.search.rarity import weigh_terms
 from journal_bot.recall.search.space import Placed
 from journal_bot.recall.search.terms import terms
 from journal_bot.store.models import MAX_ENTRY_LENGTH
 
-_MOST_TERMS = 96
 _MOST_KEYWORDS = 24
+_BESIDE_THE_SUBJECT = 0.5  # what the other words of a question count for
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchText:
     text: str
-    weights: dict[str, float]  # of its terms, the most telling first
-    tags: frozenset[str]
+    subject: str | None  # of a question
     placing: Future[Placed | None]
 
     @classmethod
-    def of(cls, text: str, meaning: Meaning) -> "Query":
+    def of(cls, text: str, meaning: Meaning, subject: str | None = None) -> "SearchText":
         text = text[:MAX_ENTRY_LENGTH].encode(errors="replace").decode()  # no lone surrogates
-        # Half of all entries say "70% sure, check in two weeks", which makes none of them alike.
-        gist = without_bookkeeping(text).strip() or text.strip()
-        placing = meaning.of_query(text)
-        tags = [name for name, _ in find_tags(text)]
-        weights = {term: weight(term) for term in terms(" ".join([gist, *tags]))}
-        telling = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_TERMS]
-        return cls(
-            text=text,
-            weights={term: weights[term] for term in telling},
-            tags=frozenset(tags),
-            placing=placing,
-        )
+        subject = subject and subject.encode(errors="replace").decode()
+        return cls(text, subject, meaning.of_query(text, subject))
 
     @cached_property
     def placed(self) -> Placed | None:
         """None while there is no embedder."""
         return self.placing.result()
 
+    @cached_property
+    def tags(self) -> set[str]:
+        return {name for name, _ in find_tags(self.text)}
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """Of its terms, the most telling first."""
+        self.placing.result()  # the encoder's pass is then remembered
+        # Half of all entries say "70% sure, check in two weeks", which makes none of them alike.
+        gist = without_bookkeeping(self.text).strip() or self.text
+        weights = weigh_terms(" ".join([gist, *self.tags]))
+        if self.subject:
+            for term in weights.keys() - terms(self.subject):
+                weights[term] *= _BESIDE_THE_SUBJECT
+        return weights
+
     @property
     def keywords(self) -> list[str]:
-        """The terms worth looking up in the index."""
-        enough = max(self.weights.values(), default=0) / 10
-        return [term for term, value in self.weights.items() if value >= enough][:_MOST_KEYWORDS]
+        """The terms worth looking up in the index. They need no encoder."""
+        weights = weigh_terms(self.text)
+        enough = max(weights.values(), default=0) / 10
+        return [term for term, value in weights.items() if value >= enough][:_MOST_KEYWORDS]

@@ -1,126 +1,119 @@
-"""Scores the candidates, and says which are good enough to show. See docs/recall.md."""
+"""Gives each candidate the chance that it is right. training/ fits the weights."""
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from sqlite_utils import Database
 
-from journal_bot.recall.embedder.vectors import Vectors
-from journal_bot.recall.search.query import Query
-from journal_bot.recall.search.rarity import is_rare
+from journal_bot.reading.tokens import Floats
+from journal_bot.recall.search.overlap import overlap
+from journal_bot.recall.search.query import SearchText
 from journal_bot.recall.search.results import Fit, Hit
-from journal_bot.recall.search.terms import names
+from journal_bot.recall.search.space import PARTS, Placed
+from journal_bot.recall.weights import Features, weigh, weights
 
-_WORDS = 0.3  # times the share of the query's terms that an entry has
-_EXACT = 0.7  # more, as that share nears the whole
-_SHARED_TAG = 0.03
-_NAMED_PATTERN = 0.15
-_UNKNOWN_MEANING = -0.225  # stands in while either side has no vector
-# One shared word finds an entry, but is little reason to bring it up unasked.
-_MOST_FOR_WORDS_UNASKED = 0.06
-_PLAUSIBLE_SHARE = 0.35
-_LIKE_NO_DECISION = -0.09
-_TELLING_WEIGHT = 0.25
-_FEW_ENTRIES = 3  # a term in more than these is part of the user's daily life
+# The chances from which a card is shown unasked, and an entry to someone who asked.
+REMIND, PLAUSIBLE = 0.6, 0.25
+_SHARED_TAG = 0.3  # added to a score. The corpus has too few tags to fit it.
 
 
-def remind_threshold(cards: int) -> float:
+def features(
+    words: Mapping[str, float],
+    placed: Placed | None,
+    terms: Sequence[Sequence[str]],
+    vectors: Sequence[Floats],
+) -> Features:
+    """Of a text against each candidate. Of a candidate's vectors, the closest counts."""
+    found = {**overlap(words, terms), "one": 1}
+    if placed:
+        rows, starts = np.concatenate(vectors), np.cumsum([0, *map(len, vectors[:-1])])
+        for name, part in PARTS.items():
+            closest = (rows[:, part] @ placed.vectors[:, part].T).max(axis=1)
+            found[name] = np.maximum.reduceat(closest, starts)
+        found |= {"pattern": np.sqrt(found["pattern"]), "familiarity": placed.familiarity}
+    return found
+
+
+def _basis(placed: Placed | None) -> str:
+    """Each has weights of its own."""
+    return "words" if not placed else "all" if placed.has_patterns else "theme"
+
+
+def probes(placed: Placed, job: str) -> Floats:
+    """Vectors whose dot products rank about as the whole model does."""
+    model, vectors = weights()[f"{job} by {_basis(placed)}"], placed.vectors.copy()
+    for name, part in PARTS.items():
+        vectors[:, part] *= model.get(name, 0)
+    return vectors
+
+
+def chance_features(score: float, among: int) -> Features:
     """The best of many unrelated cards scores higher than the best of a few."""
-    return -0.16 + 0.16 * math.sqrt(math.log(max(cards, 5)))
-
-
-def plausible_threshold(entries: int, familiarity: float) -> float:
-    """Nonsense is unlike any decision and a little like every card, so it must come closer."""
-    threshold = remind_threshold(entries) - 0.26
-    return (max(threshold, -0.12) if familiarity < _LIKE_NO_DECISION else threshold) - familiarity
+    return {"score": score, "crowd": math.sqrt(math.log(max(among, 3))), "one": 1}
 
 
 @dataclass(frozen=True)
 class Match:
     entry_id: int
-    parts: dict[str, float]  # they add up to the score
-    fit_by_words: Fit  # what the shared terms alone establish
-    familiarity: float  # of the query
+    scores: dict[str, float]  # for each job: to "remind", and to "answer" someone who asked
+    basis: str
+    features: dict[str, float]
+    votes: float = 0
 
-    @property
-    def score(self) -> float:
-        return sum(self.parts.values())
+    def chance(self, job: str, among: int) -> float:
+        odds = weigh(f"{job} by {self.basis}: chance", chance_features(self.scores[job], among))
+        return 1 / (1 + math.exp(-odds - self.votes))
 
     def with_votes(self, card_id: int, votes: float) -> "Match":
-        return replace(self, entry_id=card_id, parts=self.parts | {"votes": votes})
+        return replace(self, entry_id=card_id, votes=votes)
 
-    def hit(self, among: int) -> Hit:
-        threshold, fit = remind_threshold(among), self.fit_by_words
-        wording = self.parts["words"] + self.parts["exact"]
-        unasked = self.score
-        if fit != "remind":
-            unasked -= max(wording - _MOST_FOR_WORDS_UNASKED, 0)
-        if unasked >= threshold:
-            fit = "remind"
-        elif fit != "none" or self.score >= plausible_threshold(among, self.familiarity):
-            fit = "plausible"
-        parts = [f"{name} {value:+.2f}" for name, value in self.parts.items() if round(value, 2)]
-        why = ", ".join([*parts, f"unasked {unasked:.2f} of {threshold:.2f}"])
-        return Hit(self.entry_id, self.score, fit, why)
+    def hit(self, job: str, among: int) -> Hit:
+        chances = {each: self.chance(each, among) for each in self.scores}
+        fit: Fit = "plausible" if max(chances.values()) >= PLAUSIBLE else "none"
+        parts = {"chance": chances[job], **self.features, "votes": self.votes}
+        why = ", ".join(f"{name} {value:.2f}" for name, value in parts.items() if round(value, 2))
+        return Hit(
+            self.entry_id, chances[job], "remind" if chances["remind"] >= REMIND else fit, why
+        )
 
 
 def score(
-    db: Database, user_id: int, query: Query, terms: dict[int, str], vectors: dict[int, Vectors]
+    db: Database, user_id: int, query: SearchText, terms: dict[int, str], vectors: dict[int, Floats]
 ) -> list[Match]:
-    """The candidates that SQLite still has, best first."""
-    overlaps = dict(zip(terms, _overlaps(query, list(terms.values())), strict=True))
-    is_named = names(query.text)
-    matches = []
-    for id, tags, pattern in _labels(db, user_id, list(terms)):
-        meaning, familiarity = _UNKNOWN_MEANING, 0.0
-        if query.placed and id in vectors:
-            meaning = float((vectors[id] @ query.placed.vectors.T).max())
-            familiarity = query.placed.familiarity
-        share, fit = overlaps[id]
-        parts = {
-            "meaning": meaning,
-            "words": _WORDS * share,
-            "exact": _EXACT * share**4,
-            "tag": _SHARED_TAG * bool(query.tags and query.tags.intersection(json.loads(tags))),
-            "pattern": _NAMED_PATTERN * bool(pattern and is_named(pattern)),
-        }
-        matches.append(Match(id, parts, fit, familiarity))
-    return best_first(matches)
-
-
-def _overlaps(query: Query, texts: list[str]) -> Iterator[tuple[float, Fit]]:
-    """For each entry: its share of the query's terms, by weight, and what that establishes."""
-    column = {term: at for at, term in enumerate(query.weights)}
-    wanted = set(column)
-    has = np.zeros((len(texts), len(column)), int)
-    for row, text in enumerate(texts):
-        for term in wanted.intersection(text.split()):
-            has[row, column[term]] = 1
-    entries_with = has.sum(axis=0)
-    weights = np.array(list(query.weights.values()))
-    telling = has @ ((weights >= _TELLING_WEIGHT) & (entries_with <= _FEW_ENTRIES))
-    rare = has @ (np.array([*map(is_rare, query.weights)], bool) & (entries_with <= _FEW_ENTRIES))
-    weights /= np.sqrt(np.maximum(entries_with / _FEW_ENTRIES, 1))
-    shares = has @ weights / (weights.sum() or 1)
-    for share, telling_terms, rare_terms in zip(shares.tolist(), telling, rare, strict=True):
-        if (share >= 0.95 and rare_terms) or (share >= 0.6 and telling_terms >= 2):
-            yield share, "remind"
-        else:
-            yield share, "plausible" if share >= _PLAUSIBLE_SHARE else "none"
-
-
-def best_first(matches: list[Match]) -> list[Match]:
-    """Of two that are equal, the newer."""
-    return sorted(matches, key=lambda match: (match.score, match.entry_id), reverse=True)
-
-
-def _labels(db: Database, user_id: int, ids: list[int]) -> Iterator[tuple[int, str, str | None]]:
-    yield from db.execute(
-        "SELECT e.id, e.tags, c.pattern FROM json_each(?) wanted"
-        " CROSS JOIN entries e ON e.id = wanted.value LEFT JOIN cards c ON c.id = e.id"
-        " WHERE e.user_id = ? AND e.status != 'question'",
-        [json.dumps(ids), user_id],
+    """The candidates that SQLite still has."""
+    tags = dict(
+        db.execute(
+            "SELECT e.id, e.tags FROM json_each(?) wanted CROSS JOIN entries e"
+            " ON e.id = wanted.value WHERE e.user_id = ? AND e.status != 'question'",
+            [json.dumps(list(terms)), user_id],
+        ).fetchall()
     )
+    if not tags:
+        return []
+    placed = query.placed
+    absent = np.zeros_like(placed.vectors[:1]) if placed else np.zeros(0, np.float32)
+    own_terms, own_vectors = (
+        [terms[id].split() for id in tags],
+        [vectors.get(id, absent) for id in tags],
+    )
+    found = features(query.weights, placed, own_terms, own_vectors)
+    bases = [_basis(placed if id in vectors else None) for id in tags]
+    scores = {
+        basis: {job: weigh(f"{job} by {basis}", found).tolist() for job in ("remind", "answer")}
+        for basis in set(bases)
+    }
+    told = {name: found[name].tolist() for name in (*PARTS, "share") if name in found}
+    matches = []
+    for at, (id, basis) in enumerate(zip(tags, bases, strict=True)):
+        tag = _SHARED_TAG * bool(query.tags and query.tags.intersection(json.loads(tags[id])))
+        own = {job: values[at] + tag for job, values in scores[basis].items()}
+        matches.append(Match(id, own, basis, {name: values[at] for name, values in told.items()}))
+    return matches
+
+
+def best_first(matches: list[Match], job: str, among: int) -> list[Match]:
+    """Of two that are equal, the newer."""
+    return sorted(matches, key=lambda each: (each.chance(job, among), each.entry_id), reverse=True)

@@ -4,22 +4,20 @@ import json
 import math
 from functools import cache
 
-from journal_bot.recall.search.terms import is_unspaced
+from journal_bot.recall.search.terms import is_unspaced, terms
 from journal_bot.shipped import DATA
 
 COMMON_TERMS = DATA / "search" / "common-terms.json"
-_EVERYWHERE = 180  # a term in this many background texts tells nothing
+COUNTED_IN = 2000  # texts
+_EVERYWHERE = 180  # a term in this many of them tells nothing
+_MOST_TERMS = 96
 _LEAST = 0.01  # but it can still be searched for
 
 
 @cache
-def _counts() -> dict[str, int]:
-    counts: dict[str, int] = json.loads(COMMON_TERMS.read_bytes())
+def _counts() -> dict[str, float]:
+    counts: dict[str, float] = json.loads(COMMON_TERMS.read_bytes())
     return counts
-
-
-def is_rare(term: str) -> bool:
-    return term not in _counts() and len(term) > (2 if term.isdigit() else 1)
 
 
 def _rarity(term: str) -> float:
@@ -35,3 +33,9 @@ def weight(term: str) -> float:
     if term.isdigit() and len(term) < 3:  # "70% sure", "in 2 weeks"
         return _LEAST + rarity**2 * 0.3
     return _LEAST + rarity**2
+
+
+def weigh_terms(text: str) -> dict[str, float]:
+    """The most telling first."""
+    weights = {term: weight(term) for term in terms(text)}
+    return dict(sorted(weights.items(), key=lambda each: -each[1])[:_MOST_TERMS])

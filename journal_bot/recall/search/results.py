@@ -10,7 +10,7 @@ Fit = Literal["remind", "plausible", "none"]
 @dataclass(frozen=True)
 class Hit:
     entry_id: int
-    score: float
+    score: float  # the chance that it is right
     fit: Fit
     why: str  # the parts of the score, for the log; never journal text
 

@@ -1,28 +1,51 @@
-"""Turns entries and queries into vectors whose dot product says how well they fit."""
+"""Turns entries and queries into vectors, whose parts say in which ways two texts are alike."""
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
+from journal_bot.encoder import download
 from journal_bot.errors import JournalError
+from journal_bot.reading import gist
+from journal_bot.reading.gist import unit
+from journal_bot.reading.labels import EVIDENCE
+from journal_bot.reading.tokens import Floats
 from journal_bot.recall import embedder
-from journal_bot.recall.embedder.vectors import Vectors, unit
+from journal_bot.recall.embedder.local import LocalEmbedder
+from journal_bot.recall.search.background import BACKGROUND_SAMPLE, priors_for
 from journal_bot.recall.search.documents import PASSAGE_BYTES, Document, passages
-from journal_bot.recall.search.priors import Priors, fit_priors, read_themes
-from journal_bot.settings import Settings, cache_dir
+from journal_bot.recall.search.priors import Priors
+from journal_bot.settings import Settings
 from journal_bot.shipped import DATA
 
 LOCAL_PRIORS = DATA / "search" / "priors.npz"
-BACKGROUND_SAMPLE = DATA / "search" / "background.jsonl"
-EVERYDAY_SAMPLE = DATA / "search" / "everyday.txt"
+TOPIC_AXES, TRAP_AXES, PATTERNS = 192, 48, EVIDENCE["patterns"]
+# The parts of a vector. The first is from the embedder, and the others from the local encoder.
+_LOCAL = TOPIC_AXES + TRAP_AXES + len(PATTERNS)
+PARTS = {
+    "theme": slice(None, -_LOCAL),
+    "topic": slice(-_LOCAL, -_LOCAL + TOPIC_AXES),
+    "trap": slice(-_LOCAL + TOPIC_AXES, -len(PATTERNS)),
+    "pattern": slice(-len(PATTERNS), None),
+}
 
 _QUERY_PASSAGES = 4
 _DETAIL_BYTES = 120  # of a long entry; in a full passage, the last sentence would be drowned
+_NAMED_PATTERN = 2  # the evidence that a card's own pattern counts for
+# How much the entry, what happened and what it taught count toward each part.
+_VIEWS = {
+    "theme": (1, 1, 1),
+    "topic": (1, 1, 0.5),
+    "trap": (1, 0.5, 1.5),
+    "pattern": (0.5, 0.3, 0.7),
+}
+
+Read = Callable[[Sequence[str]], tuple[Floats, Floats]]
 
 
 def _handicap(vectors: int) -> float:
@@ -31,80 +54,123 @@ def _handicap(vectors: int) -> float:
 
 
 def space_name(settings: Settings) -> str:
-    """Changes with the embedder, and with a release that has refitted the priors."""
+    """Changes with the embedder, and with a release that has refitted search."""
     source = BACKGROUND_SAMPLE if settings.embedding_model else LOCAL_PRIORS
-    described = embedder.model_name(settings).encode() + source.read_bytes()
-    return hashlib.sha256(described).hexdigest()[:16]
+    has_patterns = not settings.embedding_model or download.is_done()
+    return _digest(f"{embedder.model_name(settings)} {has_patterns}", source)
+
+
+@cache
+def _digest(described: str, source: Path) -> str:
+    fitted = source.read_bytes() + gist.AXES.read_bytes()
+    return hashlib.sha256(described.encode() + fitted).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
 class Placed:
     """A query's place in the space."""
 
-    vectors: Vectors
-    direction: Vectors  # to compare it with another query
+    vectors: Floats
+    direction: Floats  # to compare it with another query
     familiarity: float
+
+    @property
+    def has_patterns(self) -> bool:
+        return bool(self.vectors[0, PARTS["pattern"]].any())
 
 
 class Space:
     """Raises JournalError whenever the embedder cannot answer."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._model = embedder.load(settings)
-        if settings.embedding_model:
-            self._priors = self._own_priors(cache_dir() / f"priors-{space_name(settings)}.npz")
-        else:
-            self._priors = Priors.load(LOCAL_PRIORS)
-        self.dimensions = self._priors.dimensions
+    def __init__(self, model: embedder.Embedder, priors: Priors, read: Read | None) -> None:
+        self._model, self._priors, self._read = model, priors, read
+        self.dimensions = priors.dimensions + _LOCAL
 
-    def of_query(self, text: str) -> Placed:
+    @classmethod
+    def open(cls, settings: Settings) -> "Space":
+        if not settings.embedding_model:
+            local = LocalEmbedder()
+            return cls(local, Priors.load(LOCAL_PRIORS), local.read)
+        model = embedder.load(settings)
+        priors = priors_for(model, embedder.model_name(settings))
+        return cls(model, priors, LocalEmbedder().read if download.is_done() else None)
+
+    def of_query(self, text: str, subject: str | None = None) -> Placed:
         """A vector for each passage; of a long text, for a few from its start to its end."""
-        parts = self._passages(text, PASSAGE_BYTES) or ["…"]
-        chosen = np.linspace(0, len(parts) - 1, min(len(parts), _QUERY_PASSAGES))
-        directions = self._directions([parts[round(at)] for at in chosen])
-        vectors = self._priors.as_queries(directions)
+        pieces = self._passages(text, PASSAGE_BYTES) or ["…"]
+        chosen = np.linspace(0, len(pieces) - 1, min(len(pieces), _QUERY_PASSAGES))
+        pieces = [pieces[round(at)] for at in chosen]
+        subjects = self._passages(subject, PASSAGE_BYTES)[:1] if subject else []
+        parts = self._parts([*pieces, *subjects])
+        if subjects:  # "what did I get wrong about" says little, but may hold a name or a verb
+            parts = {name: rows[-1] + rows[:-1] / 2 for name, rows in parts.items()}
+        themes = unit(parts["theme"])
+        vectors = self._priors.as_queries(themes)
         vectors[:, -1] -= _handicap(len(vectors))
-        return Placed(vectors, unit(directions.sum(axis=0)), self._priors.familiarity(directions))
+        whole = unit(themes.sum(axis=0))
+        return Placed(self._joined(vectors, parts), whole, self._priors.familiarity(themes))
 
-    def of_document(self, document: Document) -> Vectors:
-        """One vector for the whole, then one for each part that the whole could drown."""
-        views = [self._passages(text) for text in (document.entry, *document.summaries)]
-        views = [view for view in views if view] or [["…"]]
+    def of_documents(self, documents: Sequence[Document]) -> list[Floats]:
+        """For each, one vector for the whole, then one for each part that the whole could drown."""
+        views = [[*map(self._passages, each.views)] for each in documents]
+        views = [own if any(own) else [["…"], [], []] for own in views]
         details = [
-            passage
-            for text in ("\n".join(document.notes), *document.situations)
-            for passage in self._passages(text)
+            [
+                *(
+                    p
+                    for text in ("\n".join(each.notes), *each.situations)
+                    for p in self._passages(text)
+                ),
+                *(passage for view in own if len(view) > 1 for passage in view),
+            ]
+            for each, own in zip(documents, views, strict=True)
         ]
-        details += [passage for view in views if len(view) > 1 for passage in view]
-        texts = list(dict.fromkeys([*(passage for view in views for passage in view), *details]))
-        direction = dict(zip(texts, self._directions(texts), strict=True))
+        pieces = [*(view for own in views for view in own), *details]
+        texts = list(dict.fromkeys(text for each in pieces for text in each))
+        parts, row = self._parts(texts) if texts else {}, {t: at for at, t in enumerate(texts)}
 
-        each_view = unit(np.stack([np.sum([direction[p] for p in view], axis=0) for view in views]))
-        whole = unit(each_view.sum(axis=0))
-        parts = [direction[passage] + whole / 2 for passage in dict.fromkeys(details)]
-        handicaps = np.array([0] + [_handicap(1 + len(parts))] * len(parts), np.float32)
-        return self._priors.as_documents(unit(np.stack([whole, *parts])), handicaps)
+        def rows(some: list[str]) -> list[int]:
+            return [row[text] for text in dict.fromkeys(some)]
+
+        return [
+            self._of_document(each, parts, [*map(rows, own)], rows(more))
+            for each, own, more in zip(documents, views, details, strict=True)
+        ]
+
+    def _of_document(
+        self, document: Document, all: dict[str, Floats], views: list[list[int]], details: list[int]
+    ) -> Floats:
+        parts = {}
+        for name, rows in all.items():
+            scaled = (lambda evidence: evidence) if name == "pattern" else unit
+            weighted = zip(_VIEWS[name], views, strict=True)
+            means = [share * scaled(rows[view].mean(axis=0)) for share, view in weighted if view]
+            whole = scaled(np.sum(means, axis=0))
+            parts[name] = np.vstack([whole, rows[details] + whole / 2])
+        if "pattern" in parts and document.pattern in PATTERNS:
+            parts["pattern"][:, PATTERNS.index(document.pattern)] += _NAMED_PATTERN
+        handicaps = np.array([0] + [_handicap(1 + len(details))] * len(details), np.float32)
+        return self._joined(self._priors.as_documents(unit(parts["theme"]), handicaps), parts)
+
+    def _joined(self, themes: Floats, parts: dict[str, Floats]) -> Floats:
+        if "pattern" not in parts:
+            return np.hstack([themes, np.zeros((len(themes), _LOCAL), np.float32)])
+        odds = np.exp(parts["pattern"] - parts["pattern"].max(axis=1, keepdims=True))
+        shares = odds / odds.sum(axis=1, keepdims=True)
+        return np.hstack([themes, unit(parts["topic"]), unit(parts["trap"]), shares])
 
     def _passages(self, text: str, size: int = _DETAIL_BYTES) -> list[str]:
         # Before it is cut up, so that no phone number or key is cut in two and missed.
-        return passages(self._model.as_sent(text), size)
+        return passages(self._model.as_sent(text), size) if text else []
 
-    def _directions(self, texts: Sequence[str]) -> Vectors:
-        embedded = self._model.embed(texts)
+    def _parts(self, texts: Sequence[str]) -> dict[str, Floats]:
+        parts, embedded = {}, None
+        if self._read:
+            states, evidence = self._read(texts)
+            axes = gist.axes()
+            parts = {"topic": axes.topic(states), "trap": axes.trap(states), "pattern": evidence}
+            embedded = states if self._priors.projection.size else None
+        embedded = self._model.embed(texts) if embedded is None else embedded
         if embedded.shape[1] != len(self._priors.mean):
             raise JournalError("The embeddings endpoint now serves a different model.")
-        return self._priors.directions(embedded)
-
-    def _own_priors(self, path: Path) -> Priors:
-        try:
-            priors = Priors.load(path)
-            if len(priors.mean) == self._model.embed(["…"]).shape[1]:
-                return priors
-        except (OSError, ValueError, EOFError, BadZipFile):
-            pass
-        everyday = EVERYDAY_SAMPLE.read_text(encoding="utf-8").splitlines()
-        try:
-            fit_priors(self._model, read_themes(BACKGROUND_SAMPLE), everyday).save(path)
-        except OSError as error:
-            raise JournalError(f"Cannot write to {path.parent}: {error.strerror}.") from None
-        return Priors.load(path)
+        return parts | {"theme": self._priors.directions(embedded)}

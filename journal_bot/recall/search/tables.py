@@ -14,16 +14,16 @@ import pyarrow as pa
 from lancedb.index import FTS
 from lancedb.query import MatchQuery
 
-from journal_bot.recall.embedder.vectors import Vectors
+from journal_bot.reading.tokens import Floats
 from journal_bot.recall.search.documents import Document
 from journal_bot.recall.search.terms import terms
 
 # Entries to index, each with its vectors if it has any yet.
-Batch = list[tuple[Document, Vectors | None]]
+Batch = list[tuple[Document, Floats | None]]
 
 _PAGE = 24  # rows, from each half of the hybrid
 _FEWEST = 12  # entries, and lessons among them, that each half must find if there are so many
-_BATCHES_PER_FILE = 40
+_BATCHES_PER_FILE = 10
 _OPEN_TABLES = 8
 _CACHE_BYTES = 8 << 20
 # An entry has a row for each of its vectors. Only the first has its terms.
@@ -48,9 +48,19 @@ class UserTable:
     def __init__(self, table: Any) -> None:
         self._table = table
         self.version: int = table.version
+        self._everything: tuple[int, dict[int, str]] = -1, {}
+
+    @property
+    def everything(self) -> dict[int, str]:
+        """The terms of each entry."""
+        if self._everything[0] != self.version:
+            rows = self._table.search().select(["id", "terms"]).where("terms IS NOT NULL")
+            found = rows.limit(None).to_arrow().to_pydict()
+            self._everything = self.version, dict(zip(found["id"], found["terms"], strict=True))
+        return self._everything[1]
 
     def search(
-        self, keywords: Sequence[str], vectors: Callable[[], Vectors], tag: str | None
+        self, keywords: Sequence[str], vectors: Callable[[], Floats], tag: str | None
     ) -> dict[int, str]:
         """The terms of the best entries by keyword and of the nearest by meaning."""
         tagged = [] if tag is None else ["array_has(tags, '{}')".format(tag.replace("'", "''"))]

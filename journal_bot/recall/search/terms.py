@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 import Stemmer
 
@@ -39,17 +38,3 @@ def terms(text: str) -> list[str]:
 
 def is_unspaced(term: str) -> bool:
     return bool(_IS_UNSPACED.match(term))
-
-
-def names(text: str) -> Callable[[str], bool]:
-    """A test for whether the text contains a phrase, in any inflection."""
-    folded, own = fold(text), set(terms(text))
-
-    def is_named(phrase: str) -> bool:
-        # Most phrases fail on their first letters, which spares stemming them.
-        if fold(phrase[:3]).strip() not in folded:
-            return False
-        wanted = terms(phrase)
-        return bool(wanted) and own.issuperset(wanted)
-
-    return is_named
