@@ -63,12 +63,6 @@ def ask_stock_hybrid(cards: list[Record], queries: list[Record]) -> list[Answer]
     ]
 
 
-def guided(card: Record) -> Record:
-    """As a review with no model leaves it: no scene, gap or pattern, and the entry's own words."""
-    opening = card["entry"].replace("。", ". ").split(". ")[0]
-    return card | {"scene": None, "gap": None, "pattern": None, "decision": opening}
-
-
 def report(name: str, answers: list[Answer]) -> None:
     wanted = [answer for answer in answers if answer.right is not None]
     figures = [
@@ -98,8 +92,8 @@ def main() -> None:
     print("| --- " * 6 + "|")
     answers = ask(cards, queries)
     report(f"all {len(cards)} cards", answers)
-    report("the same, without keyword queries", [each for each in answers if not each.is_keyword])
-    report("guided cards", ask([guided(card) for card in cards], queries))
+    if any(each.is_keyword for each in answers):
+        report("without keyword queries", [each for each in answers if not each.is_keyword])
     shuffled = random.Random(0).sample(cards, len(cards))
     for size in (7, 3):
         journals = [shuffled[at : at + size] for at in range(0, size * 8, size)]

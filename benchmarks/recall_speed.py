@@ -60,8 +60,8 @@ def mem0(folder: Path, cards: list[Record] | None) -> Find:
     os.environ |= {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(folder)}
     from mem0 import Memory
 
-    model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    vectors = {"path": str(folder / "qdrant"), "on_disk": True, "embedding_model_dims": 384}
+    model = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+    vectors = {"path": str(folder / "qdrant"), "on_disk": True, "embedding_model_dims": 768}
     never_called = {"api_key": "none", "openai_base_url": "http://127.0.0.1:9/v1"}
     memory = Memory.from_config(
         {

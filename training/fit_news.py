@@ -45,7 +45,7 @@ def fit_news(model: StoredEmbedder, stories: list[dict]) -> None:
             sent += [
                 ("decision", plain(story[name]), [own, *rest[:15]]) for name in ("near", "none")
             ]
-    weights()["news"] = fit_choices(choices, ["topic", "words", "name", "share", "crowd", "one"])
+    weights()["news"] = fit_choices(choices, ["topic", "words", "share", "crowd", "one"])
     _report_links(choices)
 
     for row in rows("messages"):

@@ -1,10 +1,12 @@
 """Fits which card a text calls for, how likely that is, and which cards teach one rule."""
 
+import json
 import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -17,16 +19,24 @@ from journal_bot.recall.search.terms import terms
 from journal_bot.recall.weights import weigh, weights
 from training.choices import Choice, fit_choices
 from training.examples import plain
+from training.states import States
 from training.stories import as_card, by_writer
 
-_WORDS = ["share", "exact", "words", "one"]
+QUESTIONS = json.loads((Path(__file__).parent / "questions.json").read_bytes())  # by entry
+_OWN = ["own", "own theme", "own pattern"]
 FEATURES = {
-    "words": _WORDS,
-    "theme": ["theme", "familiarity", *_WORDS],
-    "all": ["theme", "topic", "trap", "pattern", "familiarity", *_WORDS],
+    "remind": {
+        "words": ["exact", "words", "one"],
+        "theme": ["theme", "familiarity", "exact", "one"],
+        "all": ["theme", "topic", "pattern", *_OWN, "familiarity", "exact", "one"],
+    },
+    "answer": {
+        "words": ["share", "words", "one"],
+        "theme": ["theme", "familiarity", "share", "words", "one"],
+        "all": ["theme", "topic", "familiarity", "share", "words", "one"],
+    },
 }
 _SIZES = (4, 12, 24, 70)
-_TWIN_FEATURES = ["advice theme", "advice trap", "story trap", "story pattern", "share", "one"]
 
 
 @dataclass(eq=False)
@@ -42,12 +52,15 @@ class Search:
     journal: list[Card]
     wanted: Card | None  # it may be absent from the journal
     weight: float = 1
+    by_rule: bool = True  # whether another card with the same rule would do
 
     def is_right(self, card: Card) -> bool:
-        return self.wanted is not None and card.rule == self.wanted.rule
+        is_twin = self.by_rule and self.wanted is not None and card.rule == self.wanted.rule
+        return is_twin or card is self.wanted
 
     def is_unclear(self, card: Card) -> bool:
-        return card is not self.wanted and bool(self.wanted and card.kin & self.wanted.kin)
+        is_kin = self.by_rule and self.wanted is not None and bool(card.kin & self.wanted.kin)
+        return is_kin and card is not self.wanted
 
 
 def _story_card(story: dict) -> Card:
@@ -80,10 +93,11 @@ class Journals:
                         self._chance.choice(c) for other, c in self._themes if other is not theme
                     ]
                     card, rest = self._chance.choice(cards), self._some(rest, size - 1)
-                    yield Search(text, [card, *rest], card, 1 if job == "remind" else 0.3)
-                    yield Search(text, rest, card, 0.4 if job == "remind" else 0.1)
+                    yield Search(text, [card, *rest], card, 1 if job == "remind" else 0.05)
+                    yield Search(text, rest, card, 0.4 if job == "remind" else 0.02)
         for text in self._remarks:
-            yield Search(text, self._some(self.theme_cards, self._chance.choice(_SIZES)), None)
+            for cards in (self.theme_cards, self.story_cards):
+                yield Search(text, self._some(cards, self._chance.choice(_SIZES)), None)
 
     def _of_story(
         self, job: str, story: dict, card: Card, own: list[Card], size: int
@@ -96,12 +110,14 @@ class Journals:
                 yield Search(plain(story[name]), [card, *rest], card)
                 yield Search(plain(story[name]), rest, card, 0.2)
             yield Search(plain(story["none"]), [card, *rest], None)
+            yield Search(plain(story["none"]), self._some(self.theme_cards, size), None)
             yield Search(keyword, [card, *rest], card, 0.3)
             return
         # Whoever asks has one story in mind, and recalls some of it in other words.
-        for text in (plain(story["news"]), keyword):
-            yield Search(text, [card, *rest], card)
-            yield Search(text, [each for each in rest if each.rule != card.rule], None, 0.3)
+        asked = {QUESTIONS.get(card.document.entry): 2, plain(story["news"]): 0.5, keyword: 0.5}
+        for text in filter(None, asked):
+            yield Search(text, [card, *rest], card, asked[text], by_rule=False)
+            yield Search(text, rest, None, asked[text] / 4)
 
     def _keyword(self, document: Document) -> str:
         words = re.findall(r"[A-Za-z]{3,}|\d{3,}|[\u4e00-\u9fff]{2}", document.entry)
@@ -112,15 +128,15 @@ class Journals:
         return self._chance.sample(cards, min(count, len(cards)))
 
 
-def fit_ranking(space: Space, journals: Journals, encode) -> None:
-    """On stories and themes that the space was not fitted on. `encode` readies many texts."""
+def fit_ranking(space: Space, journals: Journals, states: States) -> None:
+    """On stories and themes that the space was not fitted on."""
     cards = [*journals.story_cards, *journals.theme_cards]
     vectors = dict(zip(cards, space.of_documents([c.document for c in cards]), strict=True))
     own_terms = {card: terms(card.document.text) for card in cards}
     place, words = cache(space.of_query), cache(weigh_terms)
     for job in ("remind", "answer"):
         searches = list(journals.searches(job))
-        encode(each.text for each in searches)
+        states.add(each.text for each in searches)
         found = [
             ranking.features(
                 words(each.text),
@@ -130,7 +146,7 @@ def fit_ranking(space: Space, journals: Journals, encode) -> None:
             )
             for each in searches
         ]
-        for basis, names in FEATURES.items():
+        for basis, names in FEATURES[job].items():
             _fit(f"{job} by {basis}", names, searches, found)
     _fit_twins(space, journals)
 
@@ -160,15 +176,14 @@ def _fit_twins(space: Space, journals: Journals) -> None:
     for cards, weight in (journals.story_cards, 1), (journals.theme_cards, 7):
         cards = [card for card in cards if card.document.views[2]]
         vectors = twins.twin_vectors(space, [card.document for card in cards])
-        advice = [card.document.views[2] for card in cards]
         for at, card in enumerate(cards[:-1]):
-            found = twins.twin_features(advice[at:], vectors[at:])
+            found = twins.twin_features(vectors[at:])
             for row, other in enumerate(cards[at + 1 :]):
                 is_twin = other.rule == card.rule
                 if is_twin or not other.kin & card.kin:
-                    own = {name: found[name][row] for name in _TWIN_FEATURES[:-1]} | {"one": 1}
+                    own = {name: found[name][row] for name in ("theme", "pattern")} | {"one": 1}
                     pairs.append(Choice(own, np.array([is_twin]), weight if is_twin else 1))
-    weights()["twin"] = fit_choices(pairs, _TWIN_FEATURES)
+    weights()["twin"] = fit_choices(pairs, ["theme", "pattern", "one"])
     is_twin = np.array([pair.right[0] for pair in pairs])
     odds = np.exp([weigh("twin", pair.features) for pair in pairs])
     offered = odds / (1 + odds) >= twins.SAME

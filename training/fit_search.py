@@ -16,7 +16,7 @@ from journal_bot.recall.search.priors import (
     texts_of,
 )
 from journal_bot.recall.search.rarity import COMMON_TERMS, COUNTED_IN
-from journal_bot.recall.search.space import LOCAL_PRIORS, TOPIC_AXES, TRAP_AXES, Space
+from journal_bot.recall.search.space import LOCAL_PRIORS, TOPIC_AXES, Space
 from journal_bot.recall.search.terms import terms
 from journal_bot.recall.weights import WEIGHTS, weights
 from training.examples import plain, rows
@@ -44,7 +44,7 @@ def fit_search(states: States) -> None:
     space = Space(
         model, fit_priors(model.embed, seen_themes, everyday[::2], THEME_AXES), model.read
     )
-    fit_ranking(space, Journals(unseen, themes[::3], everyday[1::2]), states.add)
+    fit_ranking(space, Journals(unseen, themes[::3], everyday[1::2]), states)
     states.add(plain(story["news"]) for story in unseen)
     fit_news(model, unseen)
     WEIGHTS.write_text(json.dumps(weights(), indent=1) + "\n", encoding="utf-8")
@@ -58,12 +58,10 @@ def fit_search(states: States) -> None:
 
 
 def _fit_axes(model: StoredEmbedder, stories: list[dict]) -> None:
-    texts = [(s["news"], s["entry"], s["near"], s["far"], s["answers"][-1]) for s in stories]
-    vectors = model.embed_tagged([text for own in texts for text in own])
-    mean, by_story = vectors.mean(axis=0), vectors.reshape(len(stories), 5, -1)
-    topics = discriminants(list(by_story[:, :2]), mean, TOPIC_AXES, shrink=0.3)
-    traps = discriminants(list(by_story[:, 1:]), mean, TRAP_AXES)
-    np.savez(gist.AXES, mean=mean, topics=topics.astype(np.float16), traps=traps.astype(np.float16))
+    vectors = model.embed_tagged([story[name] for story in stories for name in ("entry", "news")])
+    mean, pairs = vectors.mean(axis=0), list(vectors.reshape(len(stories), 2, -1))
+    topics = discriminants(pairs, mean, TOPIC_AXES, shrink=0.3)
+    np.savez(gist.AXES, mean=mean, topics=topics.astype(np.float16))
     gist.axes.cache_clear()
 
 

@@ -28,17 +28,13 @@ def unit(vectors: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Axes:
-    """Two views of a pooled state, each of which plays down wording and language."""
+    """The ways in which stories differ, and an entry and the news of its result do not."""
 
     mean: Floats
-    topics: Floats  # what an entry shares with the news of its result
-    traps: Floats  # what a lesson shares with the decisions that call for it
+    topics: Floats
 
     def topic(self, states: Floats) -> Floats:
         return unit((states - self.mean) @ self.topics)
-
-    def trap(self, states: Floats) -> Floats:
-        return unit((states - self.mean) @ self.traps)
 
     def pack(self, state: Floats) -> str:
         topic = self.topic(state)

@@ -22,5 +22,4 @@ def overlap(weights: Mapping[str, float], others: Sequence[Iterable[str]]) -> Fe
         "share": share,
         "exact": share**4,
         "words": np.sqrt(shared.sum(axis=1)),
-        "name": shared.max(axis=1, initial=0),
     }

@@ -16,7 +16,7 @@ from journal_bot.recall.search.space import PARTS, Placed
 from journal_bot.recall.weights import Features, weigh, weights
 
 # The chances from which a card is shown unasked, and an entry to someone who asked.
-REMIND, PLAUSIBLE = 0.6, 0.25
+REMIND, PLAUSIBLE = 0.55, 0.25
 _SHARED_TAG = 0.3  # added to a score. The corpus has too few tags to fit it.
 
 
@@ -34,6 +34,8 @@ def features(
             closest = (rows[:, part] @ placed.vectors[:, part].T).max(axis=1)
             found[name] = np.maximum.reduceat(closest, starts)
         found |= {"pattern": np.sqrt(found["pattern"]), "familiarity": placed.familiarity}
+        # The catalogue says less about a card whose trap is not in it.
+        found |= {f"own {name}": found["own"] * found[name] for name in ("theme", "pattern")}
     return found
 
 
@@ -46,7 +48,9 @@ def probes(placed: Placed, job: str) -> Floats:
     """Vectors whose dot products rank about as the whole model does."""
     model, vectors = weights()[f"{job} by {_basis(placed)}"], placed.vectors.copy()
     for name, part in PARTS.items():
-        vectors[:, part] *= model.get(name, 0)
+        vectors[:, part] *= (
+            model.get(name, 0) + model.get(f"own {name}", 0) / 2 if name != "own" else 0
+        )
     return vectors
 
 

@@ -24,26 +24,22 @@ from journal_bot.settings import Settings
 from journal_bot.shipped import DATA
 
 LOCAL_PRIORS = DATA / "search" / "priors.npz"
-TOPIC_AXES, TRAP_AXES, PATTERNS = 192, 48, EVIDENCE["patterns"]
+TOPIC_AXES, PATTERNS = 192, EVIDENCE["patterns"]
 # The parts of a vector. The first is from the embedder, and the others from the local encoder.
-_LOCAL = TOPIC_AXES + TRAP_AXES + len(PATTERNS)
+_LOCAL = TOPIC_AXES + len(PATTERNS) + 1
 PARTS = {
     "theme": slice(None, -_LOCAL),
     "topic": slice(-_LOCAL, -_LOCAL + TOPIC_AXES),
-    "trap": slice(-_LOCAL + TOPIC_AXES, -len(PATTERNS)),
-    "pattern": slice(-len(PATTERNS), None),
+    "pattern": slice(-_LOCAL + TOPIC_AXES, -1),
+    "own": slice(-1, None),  # a query's is 1, and so is that of a card that words its own pattern
 }
 
 _QUERY_PASSAGES = 4
 _DETAIL_BYTES = 120  # of a long entry; in a full passage, the last sentence would be drowned
+_SHORTEST_PLAN_BYTES = 24
 _NAMED_PATTERN = 2  # the evidence that a card's own pattern counts for
 # How much the entry, what happened and what it taught count toward each part.
-_VIEWS = {
-    "theme": (1, 1, 1),
-    "topic": (1, 1, 0.5),
-    "trap": (1, 0.5, 1.5),
-    "pattern": (0.5, 0.3, 0.7),
-}
+_VIEWS = {"theme": (1, 0.5, 1), "topic": (1, 1, 0.5), "pattern": (0.7, 0.4, 1)}
 
 Read = Callable[[Sequence[str]], tuple[Floats, Floats]]
 
@@ -102,13 +98,17 @@ class Space:
         pieces = [pieces[round(at)] for at in chosen]
         subjects = self._passages(subject, PASSAGE_BYTES)[:1] if subject else []
         parts = self._parts([*pieces, *subjects])
+        if "pattern" in parts:  # a word or two is too little to show a trap
+            parts["pattern"] *= min(len(text.encode()) / _SHORTEST_PLAN_BYTES, 1) ** 2
         if subjects:  # "what did I get wrong about" says little, but may hold a name or a verb
             parts = {name: rows[-1] + rows[:-1] / 2 for name, rows in parts.items()}
         themes = unit(parts["theme"])
         vectors = self._priors.as_queries(themes)
         vectors[:, -1] -= _handicap(len(vectors))
         whole = unit(themes.sum(axis=0))
-        return Placed(self._joined(vectors, parts), whole, self._priors.familiarity(themes))
+        return Placed(
+            self._joined(vectors, parts, own=True), whole, self._priors.familiarity(themes)
+        )
 
     def of_documents(self, documents: Sequence[Document]) -> list[Floats]:
         """For each, one vector for the whole, then one for each part that the whole could drown."""
@@ -138,10 +138,14 @@ class Space:
         ]
 
     def _of_document(
-        self, document: Document, all: dict[str, Floats], views: list[list[int]], details: list[int]
+        self,
+        document: Document,
+        known: dict[str, Floats],
+        views: list[list[int]],
+        details: list[int],
     ) -> Floats:
         parts = {}
-        for name, rows in all.items():
+        for name, rows in known.items():
             scaled = (lambda evidence: evidence) if name == "pattern" else unit
             weighted = zip(_VIEWS[name], views, strict=True)
             means = [share * scaled(rows[view].mean(axis=0)) for share, view in weighted if view]
@@ -150,14 +154,15 @@ class Space:
         if "pattern" in parts and document.pattern in PATTERNS:
             parts["pattern"][:, PATTERNS.index(document.pattern)] += _NAMED_PATTERN
         handicaps = np.array([0] + [_handicap(1 + len(details))] * len(details), np.float32)
-        return self._joined(self._priors.as_documents(unit(parts["theme"]), handicaps), parts)
+        themes = self._priors.as_documents(unit(parts["theme"]), handicaps)
+        return self._joined(themes, parts, own="pattern" in document.card and not document.pattern)
 
-    def _joined(self, themes: Floats, parts: dict[str, Floats]) -> Floats:
+    def _joined(self, themes: Floats, parts: dict[str, Floats], own: bool) -> Floats:
         if "pattern" not in parts:
             return np.hstack([themes, np.zeros((len(themes), _LOCAL), np.float32)])
         odds = np.exp(parts["pattern"] - parts["pattern"].max(axis=1, keepdims=True))
         shares = odds / odds.sum(axis=1, keepdims=True)
-        return np.hstack([themes, unit(parts["topic"]), unit(parts["trap"]), shares])
+        return np.hstack([themes, unit(parts["topic"]), shares, np.full_like(shares[:, :1], own)])
 
     def _passages(self, text: str, size: int = _DETAIL_BYTES) -> list[str]:
         # Before it is cut up, so that no phone number or key is cut in two and missed.
@@ -167,8 +172,7 @@ class Space:
         parts, embedded = {}, None
         if self._read:
             states, evidence = self._read(texts)
-            axes = gist.axes()
-            parts = {"topic": axes.topic(states), "trap": axes.trap(states), "pattern": evidence}
+            parts = {"topic": gist.axes().topic(states), "pattern": evidence}
             embedded = states if self._priors.projection.size else None
         embedded = self._model.embed(texts) if embedded is None else embedded
         if embedded.shape[1] != len(self._priors.mean):
