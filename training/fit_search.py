@@ -23,11 +23,13 @@ from training.examples import plain, rows
 from training.fit_news import fit_news
 from training.fit_ranking import Journals, fit_ranking
 from training.states import States
-from training.stories import StoredEmbedder, read_stories
+from training.stories import StoredEmbedder, by_writer, read_stories
 
 HERE = Path(__file__).parent
 THEMES = [HERE / "home-and-life.jsonl", HERE / "work-and-money.jsonl"]
 THEME_AXES = 126
+_VOICE_AXES = 3
+_PAIR = ("entry", "news")
 
 
 def fit_search(states: States) -> None:
@@ -58,9 +60,18 @@ def fit_search(states: States) -> None:
 
 
 def _fit_axes(model: StoredEmbedder, stories: list[dict]) -> None:
-    vectors = model.embed_tagged([story[name] for story in stories for name in ("entry", "news")])
-    mean, pairs = vectors.mean(axis=0), list(vectors.reshape(len(stories), 2, -1))
+    """A story's two texts also share their writer and language, which say nothing of its topic."""
+    model.states.add(plain(story[name]) for story in stories for name in _PAIR)
+    writers = [
+        model.embed_tagged([story[name] for story in own for name in _PAIR])
+        for own in by_writer(stories)
+    ]
+    mean, voices = np.concatenate(writers).mean(axis=0), np.stack([w.mean(axis=0) for w in writers])
+    voiceless = np.concatenate([own - own.mean(axis=0) + mean for own in writers])
+    pairs = list(voiceless.reshape(len(stories), 2, -1))
     topics = discriminants(pairs, mean, TOPIC_AXES, shrink=0.3)
+    ways = np.linalg.svd(voices - mean, full_matrices=False)[2][:_VOICE_AXES]
+    topics -= ways.T @ ways @ topics
     np.savez(gist.AXES, mean=mean, topics=topics.astype(np.float16))
     gist.axes.cache_clear()
 

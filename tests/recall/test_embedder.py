@@ -1,6 +1,7 @@
 """Getting the local model, and using an /embeddings endpoint in its place."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -23,15 +24,18 @@ class Endpoint(Loopback):
 
     def __init__(self):
         super().__init__()
-        self.dimensions, self.failure = 300, None
+        self.dimensions, self.failure, self.allowance = 300, None, math.inf
         self.texts, self.keys = [], set()
 
     def serve(self, request):
         texts = json.loads(request.body)["input"]
+        self.allowance -= len(texts)
+        if self.allowance < 0:
+            return request.respond(429, {}, **{"Retry-After": 120})
         self.texts += texts
         self.keys.add(request.headers.get("Authorization"))
         data = [{"index": at, "embedding": self.embed(text)} for at, text in enumerate(texts)]
-        request.respond(*self.failure or (200, {"data": data[::-1]}))
+        return request.respond(*self.failure or (200, {"data": data[::-1]}))
 
     def embed(self, text):
         seeds = [zlib.crc32(term.encode()) for term in ["", *terms(text)]]
@@ -40,7 +44,7 @@ class Endpoint(Loopback):
 
 @pytest.fixture
 def endpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr("journal_bot.recall.search.space.cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr("journal_bot.recall.search.background.cache_dir", lambda: tmp_path / "cache")
     with Endpoint() as endpoint:
         endpoint.settings = {"embedding_model": "words", "embedding_url": f"{endpoint.url}/v1"}
         yield endpoint
@@ -93,7 +97,7 @@ def test_the_openai_key_goes_only_to_the_openai_address(endpoint):
         return endpoint.keys
 
     assert key_sent(OPENAI_BASE_URL=endpoint.url) == {"Bearer chat"}
-    assert key_sent(embedding_url=endpoint.url) == {None}
+    assert key_sent(embedding_url=endpoint.url) == {"Bearer none"}
     assert key_sent(embedding_url=endpoint.url, embedding_key="own") == {"Bearer own"}
 
 
@@ -149,3 +153,17 @@ def test_search_is_by_keyword_while_the_endpoint_is_down_or_changing(tmp_path, e
     me.now += timedelta(minutes=1)
     assert me.find("marathon").by_meaning
     assert me.fitting("marathon")[0] == knee
+
+
+def test_a_rate_limit_is_waited_out_and_the_set_up_goes_on_where_it_stopped(tmp_path, endpoint):
+    Searched(tmp_path / "data").write(**MOVER)
+    for _ in range(4):
+        me, endpoint.allowance = Searched(tmp_path / "data", **endpoint.settings), 100
+        assert not me.find("Brannigan").by_meaning
+    assert len(set(endpoint.texts)) == len(endpoint.texts) == 400
+
+    endpoint.allowance = math.inf
+    me.now += timedelta(seconds=100)
+    assert not me.find("Brannigan").by_meaning
+    me.now += timedelta(seconds=30)
+    assert me.find("Brannigan").by_meaning

@@ -44,8 +44,8 @@ def test_a_discarded_index_is_rebuilt_without_embedding_the_cards_again(me, monk
     discard_index(me.store.settings)
     assert not me.index.exists()
 
-    embedded, embed = [], LocalEmbedder.embed
-    monkeypatch.setattr(LocalEmbedder, "embed", lambda s, t: embedded.extend(t) or embed(s, t))
+    embedded, embed = [], LocalEmbedder.read
+    monkeypatch.setattr(LocalEmbedder, "read", lambda s, t: embedded.extend(t) or embed(s, t))
     assert me.find(MOVING_AGAIN) == before
     assert embedded == [MOVING_AGAIN]
 

@@ -167,5 +167,5 @@ def test_another_users_journal_changes_nothing(me):
 
 def test_the_log_line_has_none_of_the_journals_words(me):
     why = me.find("Brannigan").hits[0].why
-    assert "exact" in why
+    assert "share 1.00" in why
     assert "brannigan" not in why.lower()

@@ -20,6 +20,6 @@ def overlap(weights: Mapping[str, float], others: Sequence[Iterable[str]]) -> Fe
     share = shared.sum(axis=1) / (telling.sum() or 1)
     return {
         "share": share,
-        "exact": share**4,
+        "exact": share**4 * np.minimum(shared.sum(axis=1), 1),
         "words": np.sqrt(shared.sum(axis=1)),
     }

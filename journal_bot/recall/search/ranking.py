@@ -16,7 +16,7 @@ from journal_bot.recall.search.space import PARTS, Placed
 from journal_bot.recall.weights import Features, weigh, weights
 
 # The chances from which a card is shown unasked, and an entry to someone who asked.
-REMIND, PLAUSIBLE = 0.55, 0.25
+REMIND, PLAUSIBLE = 0.53, 0.15
 _SHARED_TAG = 0.3  # added to a score. The corpus has too few tags to fit it.
 
 
@@ -75,13 +75,13 @@ class Match:
         return replace(self, entry_id=card_id, votes=votes)
 
     def hit(self, job: str, among: int) -> Hit:
-        chances = {each: self.chance(each, among) for each in self.scores}
-        fit: Fit = "plausible" if max(chances.values()) >= PLAUSIBLE else "none"
-        parts = {"chance": chances[job], **self.features, "votes": self.votes}
+        chance = self.chance(job, among)
+        fit: Fit = "none"
+        if max(chance, self.chance("answer", among)) >= PLAUSIBLE:
+            fit = "remind" if self.chance("remind", among) >= REMIND else "plausible"
+        parts = {"chance": chance, **self.features, "votes": self.votes}
         why = ", ".join(f"{name} {value:.2f}" for name, value in parts.items() if round(value, 2))
-        return Hit(
-            self.entry_id, chances[job], "remind" if chances["remind"] >= REMIND else fit, why
-        )
+        return Hit(self.entry_id, chance, fit, why)
 
 
 def score(

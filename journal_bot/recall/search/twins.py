@@ -9,7 +9,7 @@ from journal_bot.recall.search.documents import Document
 from journal_bot.recall.search.space import PARTS, Space
 from journal_bot.recall.weights import Features, weigh
 
-SAME = 0.6  # the chance from which two cards are offered as one
+SAME = 0.7  # the chance from which two cards are offered as one
 
 
 def twin_features(vectors: Sequence[tuple[Floats, Floats]]) -> Features:
