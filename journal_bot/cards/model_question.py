@@ -1,89 +1,113 @@
-"""A review question written by a model, particular to the entry and to related cards."""
+"""A review question written by a model, which holds the entry against related cards."""
 
 import asyncio
 import re
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from journal_bot.cards import checks
-from journal_bot.journal.story import said_about
+from journal_bot.cards import checks, second_call, sense
+from journal_bot.cards.evidence import all_said
+from journal_bot.cards.quantities import quantities
 from journal_bot.llm import LANGUAGE_NAMES, ChatModel, excerpt
 from journal_bot.reading import reader
 from journal_bot.store import Journal
-from journal_bot.store.models import Card, Entry, Topic
+from journal_bot.store.models import Card, Entry, Note, Topic
 from journal_bot.texts import questions, render
+from journal_bot.texts.model import AND_HOW_SURE
 from journal_bot.words import is_question, language_of
 
 _AIMS: dict[Topic, str] = {
-    "expectation": "The result is not in. Ask what they expect, and how sure they are in percent.",
+    "expectation": "The result is not in. Ask what they expect.",
     "grounds": "The result is not in. Ask why not the other option, or what would make them stop.",
     "outcome": "Ask what actually happened, next to what they expected. Ask for numbers.",
     "hindsight": "Ask what they had expected, before they knew the result.",
     "lesson": "Probe the assumption or the step that decided the result.",
     "action": "They have a lesson. Ask at what moment it will apply, and what they will do.",
 }
-_FEELINGS = re.compile(r"\bfe(?:el|lt)|emotion|感觉|感受|心情", re.IGNORECASE)
-_MUST_MENTION: dict[Topic, re.Pattern[str]] = {
-    "outcome": re.compile(
-        # A what-if in place of this question would leave the result unasked.
-        r"^(?!.*(?:\b(?:would|could|should|if|why)\b|如果|假如|要是|为什么)).*"
-        r"(?:happen|turn(?:ed)? out|actual|end(?:ed)? up|in the end|result|how (?:many|much|long)"
-        r"|\bdid\b|^(?:has|was|were)\b|结果|实际|最后|最终|后来|了[吗没])",
-        re.IGNORECASE,
-    ),
-    # A percentage in the answer is scored as a forecast, so it must be one of confidence.
-    "expectation": re.compile(
-        r"\bsure|confiden|certain|likel|chance|probab|把握|几成|可能性|概率", re.IGNORECASE
-    ),
-}
-_LOOKS_AHEAD = re.compile(r"next time|in future|下次|下一次|以后", re.IGNORECASE)
+_FIGURE = "Ask for the figure that shows how it turned out: how much, how many or how long."
+_UNLESS_VAGUE = (
+    ' But if they have said no more of the result than "not great" or "fine", set `for_figure`. '
+    + _FIGURE
+)
+# Fixed, since the answers are relied on: a percentage is scored as a forecast.
+_ENDINGS = {"expectation": AND_HOW_SURE, "lesson": questions.AND_NEXT_TIME}
+_LEAST_CLOSENESS = 0.4
 
 
 class Question(BaseModel):
+    for_figure: bool = False
     question: str
+
+
+class Written(NamedTuple):
+    topic: Topic
+    words: str
+
+
+def result_answers(journal: Journal, entry: Entry) -> list[Note]:
+    """There is a second only where the first was vague, and the figure was asked for."""
+    return [note for note in journal.notes.on(entry) if note.topic == "outcome" and note.question]
 
 
 async def ask_about(
     model: ChatModel, journal: Journal, entry: Entry, topic: Topic, related: list[Card]
-) -> str | None:
-    notes = said_about(journal, entry)[-4:]
-    lessons = [excerpt(card.lesson or card.action or "", 300) for card in related]
-    own_words = "\n".join([entry.text, *(note.text for note in notes)])
-
-    written_in = language_of(own_words)
-    language = journal.user.language or written_in or journal.language
+) -> Written | None:
+    if second_call.is_ruled_out(journal):
+        return None
+    said = [note.text for note in all_said(journal, entry)[-4:]]
+    language = (
+        journal.user.language or language_of("\n".join([entry.text, *said])) or journal.language
+    )
+    earlier = [_earlier(card) for card in related]
+    sources = [entry.text, *said, *(" ".join(card.values()) for card in earlier)]
+    results = result_answers(journal, entry)
+    may_be_vague = topic != "outcome" and len(results) == 1 and not quantities(results[0].text)
 
     def check(reply: Question) -> list[str]:
         text = reply.question
-        invented = checks.inventions(text, "\n".join([own_words, *lessons]), may_calculate=True)
-        needed, wrong_language = _MUST_MENTION.get(topic), language_of(text) != language
+        invented = checks.inventions(text, "\n".join(sources), may_calculate=True)
         faults = {
-            "it must be one short question": checks.rambles(text, 240)
+            "it must be one short question": checks.rambles(text, 280)
             or not is_question(text)
-            or len(re.findall("[?？]", text)) > (2 if _LOOKS_AHEAD.search(text) or needed else 1),
-            f"it must be in {LANGUAGE_NAMES[language]}": wrong_language,
-            "it must not be about feelings": _FEELINGS.search(text),
-            "it must be particular to the entry": language == written_in
-            and not checks.share_from(text, own_words),
-            "it only repeats the entry": checks.share_from(text, own_words) > 0.85,
-            f"it misses its aim ({_AIMS[topic]})": needed and not needed.search(text),
+            or len(re.findall("[?？]", text)) > 2,
+            f"it must be in {LANGUAGE_NAMES[language]}": language_of(text) != language,
+            "it only repeats the entry": checks.is_quoted(text, entry.text),
+            "for_figure must be false": reply.for_figure
+            and topic != "outcome"
+            and not may_be_vague,
             f"the user never mentioned {', '.join(invented)}": invented,
         }
         return [fault for fault, applies in faults.items() if applies]
 
-    material = {
-        "aim": _AIMS[topic],
+    reminder = journal.reminders.given_for(entry)
+    material: dict[str, Any] = {
+        "aim": _AIMS[topic] + _UNLESS_VAGUE * may_be_vague,
         # "70% sure #work" is no part of the story, and a model would quote it.
         "entry": excerpt(await asyncio.to_thread(reader.without_bookkeeping, entry.text)),
-        "later": [excerpt(note.text, 600) for note in notes],
-        "earlier_lessons": lessons,
+        "later": [excerpt(text, 600) for text in said],
+        "earlier_cards": [
+            {**fields, "reminded": bool(reminder and reminder.card_id == card.id)}
+            for card, fields in zip(related, earlier, strict=True)
+        ],
     }
     reply = await model.ask(
         journal, "question", material, Question, check=check, language=language, patience=0.5
     )
     if reply is None:
         return None
-    question = reply.question.strip()
-    if topic == "lesson" and not _LOOKS_AHEAD.search(question):
-        return render(questions.AND_NEXT_TIME(question=question), language, journal.today)
-    return question
+    words, for_figure = reply.question.strip(), reply.for_figure and may_be_vague
+    if await asyncio.to_thread(sense.strays, words, sources, _LEAST_CLOSENESS):
+        return None
+    aim = _FIGURE if for_figure else _AIMS[topic]
+    if not await second_call.question_fits(model, journal, words, aim):
+        return None
+    # The question for the figure is the last, so it also asks what the lesson's would have.
+    if ending := _ENDINGS.get("lesson" if for_figure else topic):
+        words = render(ending(question=words), language, journal.today)
+    return Written("outcome" if for_figure else topic, words)
+
+
+def _earlier(card: Card) -> dict[str, str]:
+    told = {name: getattr(card, name) for name in ("decision", "actual", "lesson", "action")}
+    return {name: excerpt(text, 240) for name, text in told.items() if text}

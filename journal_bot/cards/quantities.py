@@ -1,19 +1,19 @@
-"""The numbers in a text, and what follows from them."""
+"""The numbers in a text, and the gap between two of them."""
 
 import re
 import unicodedata
-from itertools import permutations
 from typing import NamedTuple
 
 from journal_bot.reading.grammar.numerals import NUMBER, number
 
 _UNITS = (
     r"(?:minute|hour|day|week|month|year|dollar|euro|yuan|user|customer|km|kg|mile|time)s?\b|%"
-    r"|分钟|个?小时|天|周|个?星期|个月|年|元|块|公里|公斤|斤|次|个?人|家|倍|成|单"
+    r"|分钟|个?小时|天|周|个?星期|个月|(?<=[俩仨])月|年|元|块|公里|公斤|斤|次|个?人|家|倍|成|单"
 )
 _QUANTITY = re.compile(
-    rf"(?P<currency>[$€£¥])?(?P<number>{NUMBER})(?P<millions> ?m\b)?"
-    rf"(?:[ -]?(?P<unit>{_UNITS}|[ap]m\b))?",
+    rf"(?P<currency>[$€£¥])?(?P<number>{NUMBER})(?P<millions> ?m\b|-million\b)?"
+    rf"(?P<half>个半| and a half)?(?:[ -]?(?P<unit>{_UNITS}|(?<=半)月|[ap]m\b))?"
+    r"(?P<and_half>(?<=[月年成天])半)?",
     re.IGNORECASE,
 )
 # Without a measure word, 十分, 一样 and 千万 are no numbers.
@@ -24,12 +24,8 @@ _TOTAL = re.compile(
     r"(?:^|\b(?:took|costs?|was|were|paid|spent|came to)(?: me| us)? "
     r"|(?<![多少又再还外])[花用]了|实际是?|结果是?)(?:about |only )?$"
 )
-_UNSPOKEN = {"noon": 12, "中午": 12, "dozen": 12, "twice": 2, "doubl": 2, "half": 0.5, "半": 0.5}
-_IN_SMALLER_UNITS = {"hour": 60, "小时": 60, "week": 7, "周": 7, "year": 12, "年": 12, "成": 10}
 _CHANGE = re.compile(r"\b(?:sav(?:e|ing)|more|less|extra|late|early)\b|[省赚多少]|提前")
 _BREAK = re.compile(r"[,.;!?。\n]")
-_CURRENCIES = set("$€£¥")
-_MOST_TO_COMBINE = 12
 
 
 class Quantity(NamedTuple):
@@ -49,35 +45,9 @@ def quantities(text: str) -> list[Quantity]:
         except ValueError:
             continue  # 七八 is no single number
         unit = (match["currency"] or match["unit"] or "").lower().removesuffix("s")
-        found.append(Quantity(value, unit, match[0]))
+        half = 0.5 if match["half"] or match["and_half"] else 0
+        found.append(Quantity(float(value + half), unit, match[0]))
     return found
-
-
-def unfounded(text: str, source: str, may_calculate: bool) -> list[str]:
-    """The numbers in `text` that `source` does not give, or let one work out."""
-    given = quantities(source)
-    given += [Quantity(n, "", word) for word, n in _UNSPOKEN.items() if word in source.lower()]
-    given += [Quantity(value + 12, unit, "") for value, unit, _ in given if unit == "pm"]
-    amounts = {(value, unit) for value, unit, _ in given}
-    shares: set[float] = set()
-    if may_calculate and len(amounts) <= _MOST_TO_COMBINE:
-        for (a, unit), (b, other_unit) in permutations(amounts.copy(), 2):
-            if b and (unit == other_unit or not unit or not other_unit):
-                amounts |= {(a + b, unit), (abs(a - b), unit), (round(a / b, 1), "")}
-                shares |= {100 * a / b, 100 * abs(a - b) / b}
-    known = {1.0} | {value for value, _ in amounts}
-    known |= {value * _IN_SMALLER_UNITS.get(unit, 1) for value, unit in amounts}
-
-    currencies = {unit for _, unit in amounts} & _CURRENCIES
-
-    def follows(quantity: Quantity) -> bool:
-        if currencies and quantity.unit in _CURRENCIES - currencies:
-            return False
-        if quantity.unit == "%" and any(abs(quantity.value - share) < 1 for share in shares):
-            return True
-        return any(abs(quantity.value - value) < 0.005 for value in known)
-
-    return [quantity.written for quantity in quantities(text) if not follows(quantity)]
 
 
 def gap_in_numbers(expected: str, actual: str) -> str | None:

@@ -5,10 +5,12 @@ from journal_bot.chat import sharing, views
 from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Chat, Line
 from journal_bot.chat.work import Finish, Work
+from journal_bot.recall.judge import Chosen
 from journal_bot.recall.reminders import is_cooling_down
 from journal_bot.recall.search import Hit
 from journal_bot.store.models import Card, Entry, Reminder
 from journal_bot.texts import recorder as texts
+from journal_bot.texts.model import WHY_NOW
 from journal_bot.words import clip
 
 
@@ -60,7 +62,8 @@ def _show_reminder(chat: Chat, entry: Entry, card: Card, hit: Hit) -> None:
         vote.button(chat, texts.HELPFUL, shown, True),
         vote.button(chat, texts.NOT_RELEVANT, shown, False),
     ]
-    chat.say(*_reminder_lines(chat, card), buttons=[votes], entry_id=entry.id)
+    why = WHY_NOW(why=hit.reason) if isinstance(hit, Chosen) and hit.reason else None
+    chat.say(*_reminder_lines(chat, card), why, buttons=[votes], entry_id=entry.id)
 
 
 def _reminder_lines(chat: Chat, card: Card) -> list[Line]:

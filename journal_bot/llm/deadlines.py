@@ -17,6 +17,8 @@ class Deadline(NamedTuple):
 DEADLINES = {
     "judge": Deadline("choosing a reminder", 0.2, fast=True),
     "question": Deadline("asking a review question", 0.5),
+    "check-question": Deadline("checking a review question", 0.2, fast=True),
+    "check": Deadline("checking a draft", 0.5, fast=True),
     "answer": Deadline("answering a question", 0.5),
     "situations": Deadline("saying where a lesson applies", 1, fast=True),
     "draft": Deadline("drafting a card", 1),

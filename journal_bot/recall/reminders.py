@@ -1,40 +1,27 @@
 """Which lesson to bring back, if any: the search, off the event loop, and a model's last word."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
-
 from journal_bot.background import in_own_thread, surviving
-from journal_bot.cards import checks
 from journal_bot.errors import JournalError
 from journal_bot.journal import entries
-from journal_bot.llm import ChatModel, excerpt, may_use_model
+from journal_bot.llm import ChatModel, may_use_model
 from journal_bot.reading import reader
-from journal_bot.recall import backlog, embedder
+from journal_bot.recall import backlog, embedder, judge
 from journal_bot.recall.search import Found, Hit, Search
 from journal_bot.store import Journal, Store
-from journal_bot.store.models import MAX_ENTRY_LENGTH, Card
+from journal_bot.store.models import MAX_ENTRY_LENGTH
 
 Result = TypeVar("Result")
 
 BEST = 4
 _EMBEDDED_AT_A_TIME = 8
 _COOL_DOWN = timedelta(days=3)
-_CITATION = re.compile(r"\[(\d{1,18})\]")
-
-
-class Choice(BaseModel):
-    card: int | None
-
-
-class Answer(BaseModel):
-    answer: str | None
 
 
 class Recall:
@@ -97,39 +84,7 @@ class Recall:
         any_chance = any(hit.fit != "none" for hit in found.lessons)
         if not any_chance or not may_use_model(journal):
             return local
-        verdict = await self._judge(journal, text, found.lessons)
-        if verdict is None:
-            return local
-        if not verdict:
-            return None
-        [hit] = verdict
-        # A weak model picks a card whatever it is shown, so its pick counts for more than the
-        # ranking's only if it then declines all the rest.
-        rest = [other for other in found.lessons if other is not hit]
-        if hit is not local and rest and await self._judge(journal, text, rest) != []:
-            return local
-        return Hit(hit.entry_id, hit.score, "remind", f"{hit.why}; chosen by the model")
-
-    async def _judge(self, journal: Journal, text: str, lessons: list[Hit]) -> list[Hit] | None:
-        """The one that the model would show, or an empty list. None if it gave no verdict."""
-        numbered = dict(enumerate(lessons, 1))
-        cards = [
-            {"number": number, **_gist(card)}
-            for number, hit in numbered.items()
-            if (card := journal.cards.get(hit.entry_id))
-        ]
-        choice = await self._model.ask(
-            journal,
-            "judge",
-            {"entry": excerpt(text, 1500), "cards": cards},
-            Choice,
-            check=lambda c: [] if c.card in (None, *numbered) else ["there is no such card"],
-            fast=True,
-            patience=0.2,
-        )
-        if choice is None:
-            return None
-        return [hit for number, hit in numbered.items() if number == choice.card]
+        return await judge.choose(self._model, journal, text, found.lessons, otherwise=local)
 
     async def as_json(self, journal: Journal, query: str) -> dict[str, Any]:
         """The best four, good or not, led by the lesson that a new entry would have brought."""
@@ -151,31 +106,6 @@ class Recall:
         ]
         return {"query": query, "remind": reminder is not None, "results": results}
 
-    async def answer(self, journal: Journal, question: str, cards: list[Card]) -> str | None:
-        """A model's answer from these cards, each claim citing one. Empty if none bears on it."""
-        gists = {card.id: _gist(card) for card in cards}
-
-        def check(reply: Answer) -> list[str]:
-            if not reply.answer:
-                return []
-            cited = {int(number) for number in _CITATION.findall(reply.answer)}
-            if not cited or not cited <= gists.keys():
-                return ["cite the cards by their numbers, as [12]"]
-            claims = _CITATION.sub("", reply.answer)
-            source = "\n".join([question, *(text for id in cited for text in gists[id].values())])
-            if invented := checks.inventions(claims, source):
-                return [f"{', '.join(invented)} is on no card that you cite"]
-            return ["it is too long"] if checks.rambles(claims, 700) else []
-
-        material = {
-            "question": excerpt(question, 1000),
-            "cards": [{"number": id, **gist} for id, gist in gists.items()],
-        }
-        reply = await self._model.ask(
-            journal, "answer", material, Answer, check=check, patience=0.5
-        )
-        return (reply.answer or "") if reply else None
-
     def close(self) -> None:
         """Waits for the search under way: LanceDB fails in a process that is exiting."""
         self._thread.submit(lambda: self._search.close() if self._search else None)
@@ -189,8 +119,3 @@ def is_cooling_down(journal: Journal, card_id: int) -> bool:
 def fitting(found: Found) -> list[Hit]:
     """What is worth showing to someone who asked."""
     return [hit for hit in found.hits if hit.fit != "none"][:BEST]
-
-
-def _gist(card: Card) -> dict[str, Any]:
-    told = {name: text for name, text in card.fields().items() if name not in ("expected", "gap")}
-    return {name: excerpt(text, 240) for name, text in told.items() if text}

@@ -207,6 +207,11 @@ def m002_readings(db: Database) -> None:
 
 
 @migrations()
+def m005_insight(db: Database) -> None:
+    db.execute("ALTER TABLE cards ADD COLUMN insight TEXT")
+
+
+@migrations()
 def m006_shares(db: Database) -> None:
     db.execute(
         "CREATE TABLE shares (id INTEGER PRIMARY KEY REFERENCES cards ON DELETE CASCADE,"

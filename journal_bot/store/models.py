@@ -165,14 +165,15 @@ class CardFields(BaseModel):
     expected: str | None = None
     actual: str | None = None
     gap: str | None = None
-    pattern: str | None = None
+    pattern: str | None = None  # its name in the catalogue
+    insight: str | None = None  # the pattern as a sentence
     lesson: str | None = None
     action: str | None = None
     unless: str | None = None  # when the action does not apply
 
     def shown_fields(self) -> list[str]:
         """The eight that every card has, even if empty, and any other that is filled."""
-        return [name for at, name in enumerate(CARD_FIELDS) if at < 8 or getattr(self, name)]
+        return [n for n in CARD_FIELDS if n not in ("insight", "unless") or getattr(self, n)]
 
     def fields(self) -> dict[str, str | None]:
         return {name: getattr(self, name) for name in CARD_FIELDS}

@@ -11,6 +11,7 @@ FIELDS = {
     "actual": Text("Actual", "实际"),
     "gap": Text("Gap", "差距"),
     "pattern": Text("Pattern", "模式"),
+    "insight": Text("Insight", "洞察"),
     "lesson": Text("Lesson", "教训"),
     "action": Text("Action", "行动"),
     "unless": Text("Unless", "例外"),

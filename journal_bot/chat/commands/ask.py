@@ -15,6 +15,7 @@ from journal_bot.journal import entries
 from journal_bot.llm import may_use_model
 from journal_bot.reading import reader
 from journal_bot.reading.reading import Reading
+from journal_bot.recall import answers
 from journal_bot.recall.reminders import fitting
 from journal_bot.store.messages import Button
 from journal_bot.store.models import Entry, Query
@@ -56,7 +57,7 @@ async def look_up(work: Work, query: int | None = None, entry: int | None = None
     cards = [card for hit in hits if (card := journal.cards.get(hit.entry_id))]
     if (reading.kind == "question" or is_question(asked.text)) and cards and may_use_model(journal):
         async with work.typing():
-            answer = await work.recall.answer(journal, asked.text, cards)
+            answer = await answers.from_cards(work.model, journal, asked.text, cards)
 
     def finish(chat: Chat) -> None:
         opening = texts.NO_CARD_ANSWERS if answer == "" else answer

@@ -1,7 +1,9 @@
 """Writing a card's draft, showing it, and the buttons under it."""
 
+from typing import Any
+
 from journal_bot.background import surviving
-from journal_bot.cards import catalogue, changes, guided, model_draft
+from journal_bot.cards import catalogue, changes, guided, model_draft, second_call
 from journal_bot.chat import views
 from journal_bot.chat.commands import amend
 from journal_bot.chat.review import model_wait, repeats
@@ -17,6 +19,7 @@ from journal_bot.store.messages import Button
 from journal_bot.store.models import Card, Entry, Outcome
 from journal_bot.texts import Text, general, review
 from journal_bot.texts import cards as texts
+from journal_bot.texts.model import OWN_WORDS, TOO_WEAK
 
 
 def write(chat: Chat, entry: Entry, restate: bool) -> None:
@@ -33,22 +36,31 @@ async def write_with_model(work: Work, turn: int, restate: bool) -> Finish:
     if entry:
         if work.journal.cards.get(entry.id):  # a Redraft is worth the wait
             health.clear("draft")
+            health.clear("check")
         async with work.typing():
             with surviving("Drafting a card"):
                 card = await model_draft.draft_card(work.model, work.journal, entry)
 
     def then(chat: Chat, entry: Entry) -> None:
         journal = chat.journal
-        trouble = None if card else health.trouble.get("draft")
+        trouble = None if card else _trouble(work)
         if not card and journal.cards.get(entry.id):
-            chat.say(general.MODEL_TROUBLE[trouble] if trouble else texts.REDO_FAILED)
+            chat.say(trouble or texts.REDO_FAILED)
         else:
             if trouble and journal.first_time("model trouble", within_days=6):
-                chat.say(general.MODEL_TROUBLE[trouble])
-            changes.put_draft(journal, card or guided.draft(journal, entry))
+                chat.say(trouble)
+            drafted = card or guided.draft(journal, entry)
+            changes.put_draft(journal, model_draft.with_unknown_marked(journal, entry, drafted))
         show(chat, chat.card(entry.id), restate)
 
     return model_wait.if_still_waiting(turn, entry, then)
+
+
+def _trouble(work: Work) -> Text | None:
+    if second_call.is_ruled_out(work.journal):
+        return TOO_WEAK
+    trouble = work.model.health.trouble.get("draft") or work.model.health.trouble.get("check")
+    return general.MODEL_TROUBLE[trouble] if trouble else None
 
 
 def show(chat: Chat, card: Card, restate: bool = False) -> None:
@@ -160,7 +172,27 @@ def choose_field(chat: Chat, card: Card) -> None:
     calls = [set_good_call.button(chat, label, card, good) for good, label in texts.CALLS.items()]
     may_redo = card.author != "agent" and may_use_model(chat.journal)
     redo = [redraft.button(chat, texts.REDO, card)] if may_redo else []
-    _menu(chat, card, [*views.in_rows(fields, 3), verdicts, calls, redo])
+    own = [use_own_words.button(chat, OWN_WORDS, card)] if _reworded(chat, card) else []
+    _menu(chat, card, [*views.in_rows(fields, 3), verdicts, calls, [*own, *redo]])
+
+
+def _reworded(chat: Chat, card: Card) -> dict[str, str]:
+    """The user's own words for each field that the model has put differently."""
+    if card.author != "model":
+        return {}
+    own = guided.draft(chat.journal, chat.entry(card.id))
+    said = {name: words for name, words in own.fields().items() if name not in own.suggested}
+    return {name: words for name in card.suggested if (words := said.get(name))}
+
+
+@button("own words")
+def use_own_words(chat: Chat, card: Card) -> None:
+    words: dict[str, Any] = _reworded(chat, card)
+    if "expected" in words:
+        words["hindsight"] = story_of(chat.journal, chat.entry(card.id)).hindsight
+    suggested = [name for name in card.suggested if name not in words]
+    chat.journal.revise_card(card, **words, suggested=suggested)
+    _replace(chat, card)
 
 
 @button("field")
@@ -191,7 +223,10 @@ def set_verdict(chat: Chat, card: Card, verdict: Verdict) -> None:
 def set_pattern(chat: Chat, card: Card, key: str) -> None:
     if not (pattern := catalogue.patterns().get(key)):
         raise StaleButton
-    changes.edit(chat.journal, card, {"pattern": pattern.name(chat.journal.language)})
+    typed = {"pattern": pattern.name(chat.journal.language)}
+    if "insight" in card.suggested and catalogue.pattern_named(card.pattern or "") != pattern:
+        typed["insight"] = ""  # it put the other pattern into words
+    changes.edit(chat.journal, card, typed)
     _replace(chat, card)
 
 

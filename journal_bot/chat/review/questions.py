@@ -8,7 +8,7 @@ from journal_bot.cards import changes, guided, model_question
 from journal_bot.chat import attachments, views
 from journal_bot.chat.commands import amend
 from journal_bot.chat.reread import reread
-from journal_bot.chat.review import detours, model_wait
+from journal_bot.chat.review import detours, draft, model_wait
 from journal_bot.chat.review.restatement import restated
 from journal_bot.chat.routes import job
 from journal_bot.chat.turn import Chat
@@ -21,9 +21,13 @@ from journal_bot.store.models import Card, Entry, Note, Topic
 from journal_bot.texts import recorder
 from journal_bot.texts import review as texts
 
+_MOST_RELATED = 3
+
 
 def ask(chat: Chat, entry: Entry, topic: Topic, restate: bool) -> None:
-    if not _asked_before(chat, entry, topic) and model_wait.model_helps(chat):
+    if len(model_question.result_answers(chat.journal, entry)) > 1:
+        draft.write(chat, entry, restate)  # the second question went on the figure
+    elif not _asked_before(chat, entry, topic) and model_wait.model_helps(chat):
         (sitting := Sitting(chat.journal)).think()
         write_question.later(chat, sitting.turn, topic, restate)
     else:
@@ -32,20 +36,17 @@ def ask(chat: Chat, entry: Entry, topic: Topic, restate: bool) -> None:
 
 @job("question", lane="review")
 async def write_question(work: Work, turn: int, topic: Topic, restate: bool) -> Finish:
-    entry, wording, related = model_wait.entry_waiting(work, turn), None, list[Card]()
+    journal, entry, written = work.journal, model_wait.entry_waiting(work, turn), None
+    related: list[Card] = []
     if entry:
         async with work.typing():
-            with surviving("Finding related cards"):
-                search = _related(work, entry)
-                related = await asyncio.wait_for(search, model_wait.SEARCH_WAIT_SECONDS)
+            related = await _related(work, entry)
             with surviving("Writing a question"):
-                wording = await model_question.ask_about(
-                    work.model, work.journal, entry, topic, related
-                )
+                written = await model_question.ask_about(work.model, journal, entry, topic, related)
 
     def then(chat: Chat, entry: Entry) -> None:
-        if wording and all(chat.journal.cards.get(card.id) for card in related):
-            _put(chat, entry, topic, restate, wording, related)
+        if written and all(chat.journal.cards.get(card.id) for card in related):
+            _put(chat, entry, written.topic, restate, written.words, related)
         else:
             _put(chat, entry, topic, restate)
 
@@ -53,11 +54,18 @@ async def write_question(work: Work, turn: int, topic: Topic, restate: bool) -> 
 
 
 async def _related(work: Work, entry: Entry) -> list[Card]:
-    if not work.journal.cards.first(state="saved"):
-        return []
-    found = await work.recall.find(work.journal, entry.text, exclude=entry.id)
-    close = [hit for hit in found.lessons[:2] if hit.fit == "remind"]
-    return [card for hit in close if (card := work.journal.cards.get(hit.entry_id))]
+    """The card that this entry was reminded of, then any that plausibly bear on it."""
+    journal = work.journal
+    shown = journal.reminders.where(entry_id=entry.id)
+    ids = [reminder.card_id for reminder in shown]
+    if journal.cards.first(state="saved"):
+        with surviving("Finding related cards"):
+            search = work.recall.find(journal, entry.text, exclude=entry.id)
+            found = await asyncio.wait_for(search, model_wait.SEARCH_WAIT_SECONDS)
+            ids += [hit.entry_id for hit in found.lessons if hit.fit != "none"]
+    refused = {reminder.card_id for reminder in shown if reminder.helpful is False}
+    cards = (journal.cards.get(id) for id in dict.fromkeys(ids) if id not in refused)
+    return [card for card in cards if card and card.reminds][:_MOST_RELATED]
 
 
 def _asked_before(chat: Chat, entry: Entry, topic: Topic) -> Note | None:
