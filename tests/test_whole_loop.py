@@ -28,7 +28,9 @@ ENGLISH = {
         "scene": "Choosing a mover",
         "gap": "3 hours late, and $580 instead of $400",
         "pattern": "Hidden costs",
+        "insight": "The lowest price is often the least complete",
     },
+    "why": "The price is again only a quote on the phone.",
 }
 CHINESE = {
     "entry": "选了便宜的搬家公司，800块而不是1300，预计中午就能搬完。",
@@ -50,7 +52,13 @@ CHINESE = {
         "lesson": "电话报价不算数",
         "action": "先把楼层费和到场时间写进合同",
     },
-    "drafted": {"scene": "挑选搬家公司", "gap": "花了1100块而不是800块", "pattern": "隐性成本"},
+    "drafted": {
+        "scene": "挑选搬家公司",
+        "gap": "花了1100块而不是800块",
+        "pattern": "隐性成本",
+        "insight": "最低的报价往往最不完整",
+    },
+    "why": "这次又只凭电话报价。",
 }
 
 
@@ -68,7 +76,7 @@ def test_a_decision_becomes_a_lesson_that_comes_back(
         bots.settings |= model.settings
         model.script["question"] = [{"question": question} for question in story["questions"]]
         model.script["draft"] = [card]
-        model.script["judge"] = [{"card": 1}]
+        model.script["judge"] = [{"card": 1, "why": story["why"]}]
     bots.start(JOURNAL_REVIEW_AT=f"{datetime.now(UTC) - timedelta(days=1):%a %H:%M}")
     reviewer.send("/start")
     reviewer.sees("/review")
@@ -86,12 +94,13 @@ def test_a_decision_becomes_a_lesson_that_comes_back(
     reviewer.sees(card["action"])
     reviewer.tap(story["save"])
     reviewer.sees(story["done"])
-    assert bots.json("list")[0]["card"] == card | {"unless": None}
+    assert bots.json("list")[0]["card"] == {"insight": None, "unless": None} | card
 
     recorder.send(story["again"])
     assert recorder.sees().text == story["noted"]
     reminder = recorder.sees().text
     assert card["lesson"] in reminder and card["action"] in reminder
+    assert (story["why"] in reminder) == with_model
 
 
 def test_a_review_survives_a_kill_at_every_step(bots, recorder, reviewer):
@@ -107,7 +116,7 @@ def test_a_review_survives_a_kill_at_every_step(bots, recorder, reviewer):
         bots.start()
         reviewer.sees(expected)
         bots.kill()
-    assert bots.json("list")[0]["card"] == ENGLISH["guided"] | {"unless": None}
+    assert bots.json("list")[0]["card"] == ENGLISH["guided"] | {"insight": None, "unless": None}
 
 
 def test_a_review_missed_while_off_comes_once_and_the_recorder_points_to_it(

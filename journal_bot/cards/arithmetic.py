@@ -1,9 +1,12 @@
 """Whether a figure follows from the user's own."""
 
 import re
+from contextlib import suppress
+from functools import cache, partial
 from itertools import permutations
 
 from journal_bot.cards.quantities import Quantity, quantities
+from journal_bot.reading.grammar.numerals import NUMBER, bounds
 
 _MINUTES = {
     unit: minutes
@@ -24,6 +27,8 @@ _UNSPOKEN = {
     r"\btripl|\bthird\b": 3,
     r"\bhalf|\bhalv|半": 0.5,
 }
+_SCALES = {"万": 1e4, "k": 1e3}
+_SCALE = re.compile(r"万|(?<=\d)k\b")
 _CURRENCIES = set("$€£¥")
 _MOST_TO_COMBINE = 16
 
@@ -33,20 +38,32 @@ def unfounded(text: str, source: str, may_calculate: bool) -> list[str]:
     given = figures(source)
     currencies = {each.unit for each in given} & _CURRENCIES
 
+    results = cache(partial(_results, given))
+
     def follows(figure: Quantity) -> bool:
         if currencies and figure.unit in _CURRENCIES - currencies:
             return False
         # "One" is as often an article, and 0 is how "none" is written.
         if figure.value in (0, 1) or is_among(figure, given):
             return True
-        return may_calculate and any(_rounds_to(v, figure) for v in _results(given, figure.unit))
+        return may_calculate and any(_rounds_to(v, figure) for v in results(figure.unit))
 
     return [each.written for each in _spoken(text) if not follows(each)]
 
 
 def figures(text: str) -> list[Quantity]:
-    unspoken = [value for words, value in _UNSPOKEN.items() if re.search(words, text, re.I)]
-    return _spoken(text) + [Quantity(value, "", "") for value in unspoken]
+    """All that the text could be giving. Those that are only possible have no `written` form."""
+    spoken = _spoken(text)
+    possible = [value for words, value in _UNSPOKEN.items() if re.search(words, text, re.I)]
+    for numeral in re.findall(NUMBER, text.lower()):  # also with a measure word that we lack
+        with suppress(ValueError):
+            possible += bounds(numeral)
+    known = {each.value for each in spoken}
+    possible = [value for value in possible if value not in known]
+    # After 280万 or 280k, a bare 260 is as large.
+    for scale in {_SCALES[mark] for each in spoken for mark in _SCALE.findall(each.written)}:
+        possible += [each.value * scale for each in spoken if each.written.isdecimal()]
+    return spoken + [Quantity(float(value), "", "") for value in possible]
 
 
 def is_among(figure: Quantity, others: list[Quantity]) -> bool:
@@ -55,7 +72,9 @@ def is_among(figure: Quantity, others: list[Quantity]) -> bool:
 
 def _spoken(text: str) -> list[Quantity]:
     return [
-        Quantity(each.value * 10, "%", each.written) if each.unit == "成" else each
+        Quantity(each.value * 10, "%", each.written)
+        if each.unit == "成" and each.value <= 10
+        else each
         for each in quantities(text)
     ]
 

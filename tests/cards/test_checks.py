@@ -1,9 +1,8 @@
 import pytest
 
-from journal_bot.cards import catalogue, checks, quality
+from journal_bot.cards import catalogue, checks
 from journal_bot.llm import excerpt
 from journal_bot.llm.redaction import Redactor
-from journal_bot.store.models import CardFields
 
 
 @pytest.mark.parametrize(
@@ -15,13 +14,28 @@ from journal_bot.store.models import CardFields
         ("多花了1500元", "预算三千五，花了5000", []),
         ("Took 9 weeks", "expected 2 weeks, took 5 weeks", ["9 weeks"]),
         ("多花了八百块", "预算3500，花了5000", ["八百块"]),
-        ("听了老王的建议", "听了同事的建议", ["老王"]),
+        ("三个月还没上手", "仨月了还不行", []),
+        ("从2万涨到2.3万，只多15%，目标是4万", "从2万到2万3，本想翻一倍", []),
+        ("About $84 an hour instead of $200", "$8k for 40 hours, took 95", []),
+        ("About $120 an hour", "$8k for 40 hours, took 95", ["$120"]),
+        ("用了约6周", "拖了一个半月", []),
+        ("多了15%", "多了一成半", []),
+        ("本想赚6000元", "买了3万，说能涨20%", []),
+        ("最后48万", "挂牌52万，最后48", []),
+        ("订了4箱", "订了四箱", []),
+        ("Due in February", "due in feb", []),
+        ("听了Dana的建议", "听了同事的建议", ["Dana"]),
         ("Asked Dana at Acme", "asked dana about it", ["Acme"]),
         ("十分担心，万一出事", "很担心", []),
     ],
 )
 def test_numbers_and_names_must_come_from_the_user(text, source, invented):
     assert checks.inventions(text, source, may_calculate=True) == invented
+
+
+def test_a_quote_may_differ_in_punctuation_but_not_in_a_decimal_point():
+    assert checks.is_quoted("Took 1.5 weeks, sadly", "it took 1.5 weeks... sadly")
+    assert not checks.is_quoted("took 15 weeks", "it took 1.5 weeks")
 
 
 def test_a_pattern_is_the_same_in_either_language():
@@ -65,9 +79,3 @@ def test_an_excerpt_never_cuts_through_a_private_detail():
     for shift in range(30):
         text = "字" * (40 + shift) + "4111 1111 1111 1111" + "字" * 200
         assert "1111" not in Redactor().hide(excerpt(text, 100))
-
-
-def test_a_pet_name_explains_a_pronoun():
-    lesson = "早上他精神好"
-    assert quality.leans_on(CardFields(decision="改到早上", lesson=lesson)) == "他"
-    assert not quality.leans_on(CardFields(decision="带豆豆早上去", lesson=lesson))

@@ -5,90 +5,25 @@ import json
 import pytest
 
 from journal_bot.llm import usage_this_month
-from tests.support.stories import MOVER, MOVER_AGAIN
+from tests.support.stories import DRAFT, MOVER, MOVER_AGAIN, QUESTIONS, to_the_draft
 
 ENTRY, RESULT, LESSON = MOVER
-QUESTIONS = [
-    {"question": "What did the mover actually cost in the end?"},
-    {"question": "What would have had to be true for the cheaper mover to finish by noon?"},
-]
-DRAFT = {
-    "scene": "Choosing a mover",
-    "decision_quote": "Took the cheaper mover, $400 instead of $650",
-    "decision": "Took the cheaper mover: $400 instead of $650",
-    "expected_quote": "expect to be done by noon",
-    "expected": "To be done by noon",
-    "actual_quote": "came at 3pm and charged $180 more for the stairs",
-    "actual": "The movers came at 3pm and charged $180 more for the stairs",
-    "gap": "$580 instead of $400, 45% more",
-    "worth_keeping": True,
-    "pattern": "Hidden costs",
-    "lesson": "A phone quote isn't a price",
-    "action": "Before booking a mover, get stairs and start time in writing",
-    "unless": None,
-    "situations": ["Hiring a caterer for the wedding from a rough verbal estimate"],
-}
 GUIDED = "Expected: Done by noon\nActual: They came at 3pm"
 
 
-def to_the_draft(diary, entry=ENTRY, result=RESULT, lesson=LESSON):
-    diary.write(entry)
-    diary.answer("/review")
-    diary.answer(result)
-    return diary.answer(lesson)
-
-
-def complaint(model):
-    return model.asked("draft")[1]["messages"][-1]["content"]
-
-
-def test_a_good_review_takes_three_calls_and_marks_what_was_inferred(assisted, model):
+def test_a_good_review_takes_six_calls_and_marks_what_is_not_the_users(assisted, model):
     model.script.update(question=[*QUESTIONS], draft=[DRAFT])
     shown = to_the_draft(assisted)
-    assert "Gap: $580 instead of $400, 45% more" in shown
-    assert "Pattern: Hidden costs (suggested)\nLesson: A phone quote isn't a price\n" in shown
-    assert "suggested" not in assisted.tap("Save")
-    assert usage_this_month(assisted.journal) == (3, 300) and len(model.requests) == 3
-    assert "3 calls, 300 of 1,000,000 tokens" in assisted.answer("/settings")
+    assert "Gap: $580 instead of $400, 45% more*\nPattern: Hidden costs*\n" in shown
+    assert "Insight: The lowest price is often the least complete*\n" in shown
+    assert "more for the stairs*" in shown and "Lesson: A phone quote isn't a price\n" in shown
+    assert len(assisted.labels) <= 5
+    assert "*" not in assisted.tap("Save")
+    assert [request["model"] for request in model.requests] == ["big", "small"] * 3
+    assert usage_this_month(assisted.journal) == (8, 800) and len(model.trials) == 2
+    assert "8 calls, 800 of 1,000,000 tokens" in assisted.answer("/settings")
     assert assisted.typing_shown
     assert "A phone quote" in assisted.write("/recall caterer")
-
-
-@pytest.mark.parametrize(
-    ("change", "told"),
-    [
-        ({"actual_quote": "they broke the piano"}, "actual needs a quote"),
-        ({"actual": "They came at 3pm and charged $275 more"}, "has $275"),
-        ({"actual": "They came at 3pm and Marco charged $180 more"}, "has Marco"),
-        ({"actual": "Marco charged $180 more for the stairs"}, "has Marco"),
-        ({"actual": "The movers smashed a mirror and left early"}, "only what its quote says"),
-        ({"expected": "Charged $180 more", "expected_quote": "charged $180 more"}, "wrong part"),
-    ],
-)
-def test_an_invented_fact_is_sent_back_and_then_the_guided_card_stands(
-    assisted, model, change, told
-):
-    model.script["draft"] = [DRAFT | change] * 3
-    assert GUIDED in to_the_draft(assisted)
-    assert told in complaint(model) and len(model.asked("draft")) == 2
-
-
-@pytest.mark.parametrize(
-    ("change", "told", "instead"),
-    [
-        ({"action": "Be more careful"}, "too vague", "Action: Get stairs and start time"),
-        ({"gap": "The movers charged more"}, "in numbers", "Gap: —"),
-        ({"pattern": "Mover trouble"}, "listed patterns", "Pattern: —"),
-        ({"lesson": "电话报价不算数，要看合同"}, "language", "Lesson: A phone quote"),
-    ],
-)
-def test_a_weak_field_is_sent_back_and_then_only_it_is_replaced(
-    assisted, model, change, told, instead
-):
-    model.script["draft"] = [DRAFT | change] * 2
-    shown = to_the_draft(assisted)
-    assert told in complaint(model)
-    assert instead in shown and "Scene: Choosing a mover" in shown
 
 
 @pytest.mark.parametrize(
@@ -117,6 +52,7 @@ def test_one_failure_is_retried_and_two_leave_a_guided_draft_to_redo(assisted, m
     model.script["draft"] = [failure] * 3 + [DRAFT]
     assert GUIDED in to_the_draft(assisted)
     assert len(model.asked("draft")) == 2
+    assisted.tap("Edit")
     assert "Choosing a mover" in assisted.tap("Redraft")
 
 
@@ -138,6 +74,7 @@ def test_a_model_that_keeps_timing_out_is_rested_and_the_user_is_told_once(open_
         if len(told) < 3:
             diary.tap("No lesson")
     assert told == [True, False, False] and len(model.asked("draft")) == 2
+    diary.tap("Edit")
     assert "Choosing a mover" in diary.tap("Redraft")
 
 
@@ -160,21 +97,6 @@ def test_a_server_without_json_schema_is_asked_for_a_json_object(assisted, model
     assert not any({"temperature", "max_tokens"} & request.keys() for request in model.requests)
 
 
-@pytest.mark.parametrize(
-    "question",
-    [
-        "How did the mover make you feel?",
-        "What is a journal?",
-        "What would have happened with another mover?",
-        "Did Marco the mover cost $900?",
-    ],
-)
-def test_a_poor_question_gives_way_to_the_guided_one(assisted, model, question):
-    model.script["question"] = [{"question": question}] * 2
-    assisted.write(ENTRY)
-    assert "What happened, next to what you expected?" in assisted.answer("/review")
-
-
 def test_a_model_that_finds_nothing_worth_keeping_takes_nothing_away(assisted, model):
     model.script["draft"] = [DRAFT | {"worth_keeping": False, "lesson": None, "action": None}]
     assert "Lesson: A phone quote isn't a price" in to_the_draft(assisted)
@@ -184,31 +106,16 @@ def test_a_model_that_finds_nothing_worth_keeping_takes_nothing_away(assisted, m
 def test_how_it_went_is_still_one_tap_and_leaves_the_models_gap(assisted, model):
     model.script["draft"] = [DRAFT]
     to_the_draft(assisted)
+    assisted.tap("Edit")
     shown = assisted.tap("Worse")
     assert "Gap: $580 instead of $400" in shown and shown.endswith("Worse than expected")
     assert assisted.journal.cards.get(1).verdict == "worse"
 
 
-@pytest.mark.parametrize(
-    ("action", "stands"),
-    [
-        (
-            "Before hiring any mover, ask three firms for itemised written offers that list extras",
-            True,
-        ),
-        ("Before giving a date, list every outside review and add its length", False),
-    ],
-)
-def test_an_action_may_be_in_new_words_but_not_on_a_new_subject(assisted, model, action, stands):
-    model.script["draft"] = [
-        DRAFT | {"lesson": "The cheaper mover charged more", "action": action}
-    ] * 2
-    assert (action in to_the_draft(assisted, lesson="idk")) == stands
-
-
 def test_venting_gets_no_forced_lesson(assisted, model):
     model.script["draft"] = [DRAFT | {"worth_keeping": False}]
-    assert "Pattern: —\nLesson: —\nAction: —" in to_the_draft(assisted, lesson="idk")
+    shown = to_the_draft(assisted, lesson="idk")
+    assert "Choosing a mover" in shown and "Lesson:" not in shown and "Insight:" not in shown
 
 
 def test_private_details_never_reach_the_server_and_come_back_in_the_card(assisted, model):
@@ -278,28 +185,6 @@ def test_a_guided_card_gets_its_situations_from_the_fast_model_when_saved(assist
     assisted.keep_card(*MOVER)
     assert model.asked("situations")[0]["model"] == "small"
     assert "A phone quote" in assisted.write("/recall caterer")
-
-
-@pytest.mark.parametrize(("verdict", "reminds"), [({"card": None}, False), (503, True)])
-def test_the_fast_model_may_silence_a_reminder_but_its_absence_does_not(
-    assisted, model, verdict, reminds
-):
-    assisted.keep_card(*MOVER)
-    model.script["judge"] = [verdict] * 2
-    assert ("You learned" in assisted.write(MOVER_AGAIN)) == reminds
-    assert model.asked("judge")[0]["model"] == "small"
-
-
-@pytest.mark.parametrize(("of_the_rest", "reminds"), [({"card": None}, True), ({"card": 1}, False)])
-def test_the_model_adds_a_reminder_only_if_it_can_also_say_no(
-    assisted, model, of_the_rest, reminds
-):
-    assisted.keep_card(*MOVER)
-    assisted.keep_card("Ran on a sore knee", "It swelled up", "Pain means stop. Rest a week first")
-    model.script["judge"] = [{"card": 1}, of_the_rest]
-    assert ("You learned" in assisted.write("Picking a cheap plumber")) == reminds
-    shown = [json.loads(asked["messages"][1]["content"])["cards"] for asked in model.asked("judge")]
-    assert [len(cards) for cards in shown[-2:]] == [2, 1]
 
 
 def test_a_question_is_answered_from_the_cards_with_citations(assisted, model):

@@ -3,29 +3,37 @@
 import json
 from collections import defaultdict
 
+from journal_bot.cards import trial
 from tests.support.loopback import Loopback
 
 # Each prompt is known by the key that it asks for.
 _PROMPTS = {
     "decision_quote": "draft",
-    '{"question": "..."}': "question",
-    '{"card": NUMBER}': "judge",
+    '"question": "..."}': "question",
+    '"wrong": ["field"]': "check",
+    '{"fits": true}': "check-question",
+    '{"card": NUMBER': "judge",
     '{"answer": "..."}': "answer",
     '{"situations"': "situations",
 }
+_NO_FAULT = {"check": {"wrong": []}, "check-question": {"fits": True}}
+_VERDICT_KEYS = {"check": "wrong", "judge": "card"}
 
 
 class ScriptedModel(Loopback):
     """`script["draft"]` is a queue of replies. One with nothing queued gets a 404.
 
     A reply is a dict (sent as JSON content), a string (the content itself), a status code, or a
-    function that answers the request itself.
+    function that answers the request itself. Unless scripted, a second call finds no fault. A
+    trial's known cases are kept apart, in `trials`, and only the models in `weak` get them wrong.
     """
 
     def __init__(self):
         super().__init__()
         self.script = defaultdict(list)
         self.requests = []
+        self.trials = []
+        self.weak = set()
 
     @property
     def settings(self):
@@ -38,8 +46,11 @@ class ScriptedModel(Loopback):
         body = json.loads(request.body)
         instructions = body["messages"][0]["content"]
         prompt = next((name for key, name in _PROMPTS.items() if key in instructions), "other")
-        self.requests.append(body | {"prompt": prompt})
-        reply = self.script[prompt].pop(0) if self.script[prompt] else 404
+        body["prompt"] = prompt
+        if (reply := self._on_trial(body)) is None:
+            self.requests.append(body)
+            queue = self.script[prompt]
+            reply = queue.pop(0) if queue else _NO_FAULT.get(prompt, 404)
         if callable(reply):
             reply(request)
         elif isinstance(reply, int):
@@ -48,6 +59,20 @@ class ScriptedModel(Loopback):
             content = reply if isinstance(reply, str) else json.dumps(reply)
             choice = {"message": {"role": "assistant", "content": content}}
             request.respond(200, {"choices": [choice], "usage": {"total_tokens": 100}})
+
+    def _on_trial(self, body):
+        prompt = body["prompt"]
+        for case in trial.cases(prompt) if prompt in _VERDICT_KEYS else ():
+            if case["input"]["entry"] in body["messages"][1]["content"]:
+                self.trials.append(body)
+                if body["model"] in self.weak:
+                    return {"card": 1, "wrong": []}
+                return {_VERDICT_KEYS[prompt]: case["right"]}
+        return None
+
+    def sent(self, prompt, at=-1):
+        """The material of one request."""
+        return json.loads(self.asked(prompt)[at]["messages"][1]["content"])
 
     def hang(self, request):
         self.closing.wait(120)
