@@ -29,15 +29,21 @@ from journal_bot.store.models import Note
 from journal_bot.texts import render
 from journal_bot.words import language_of
 
+HELD_OUT = SETS / "drafts" / "held-out.jsonl"
+
+
+def answer(journal, entry, topic, said):
+    asked = render(guided.question(journal, entry, topic), language_of(entry.text), journal.today)
+    note = Note(entry_id=entry.id, at=journal.now, topic=topic, question=asked, text=said)
+    note.reading = reader.read(said, journal.today)
+    journal.notes.add(note)
+
 
 def evidence_of(journal, case):
-    text, now, today = case["entry"], journal.now, journal.today
-    entry = entries.record(journal, text, now, reader.read(text, today))
+    text = case["entry"]
+    entry = entries.record(journal, text, journal.now, reader.read(text, journal.today))
     for topic, said in case["later"]:
-        asked = render(guided.question(journal, entry, topic), language_of(text), today)
-        note = Note(entry_id=entry.id, at=now, topic=topic, question=asked, text=said)
-        note.reading = reader.read(said, today)
-        journal.notes.add(note)
+        answer(journal, entry, topic, said)
     return Evidence(journal, entry)
 
 
@@ -57,7 +63,7 @@ async def measure(store, cases, replies, show):
         for draft, false in drafts(case):
             local = await model_draft.locally_sound(journal, evidence, draft)
             material = evidence.material() | {"card": local}
-            id = hashlib.sha256(json.dumps(material).encode()).hexdigest()[:8]
+            id = hashlib.sha256(json.dumps([case["entry"], local]).encode()).hexdigest()[:8]
             inputs[id], standing = material, {"code and encoder": local.keys()}
             if replies:
                 standing["with the second call"] = local.keys() - set(replies[id])
@@ -82,7 +88,7 @@ async def measure(store, cases, replies, show):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", nargs="?", type=Path, default=SETS / "drafts" / "held-out.jsonl")
+    parser.add_argument("set", nargs="?", type=Path, default=HELD_OUT)
     parser.add_argument("--show", action="store_true", help="print each miss")
     parser.add_argument("--export", type=Path)
     parser.add_argument("--replies", type=Path)

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, field_validator
 
 from journal_bot.cards import arithmetic, catalogue, checks, guided, sense
+from journal_bot.cards.quantities import quantities
 from journal_bot.journal.story import said_about
 from journal_bot.llm import LANGUAGE_NAMES, excerpt, instructions
 from journal_bot.store import Journal
@@ -127,6 +128,8 @@ class Evidence:
             return self._problem_with_quote(draft, name) or self._problem_with_figures(draft, name)
         if name == "gap" and not (draft.actual or self.own.actual):
             return "must be null while the result is not known"
+        if name == "gap" and quantities(self.own.gap or "") and not quantities(text):
+            return "must be in numbers, since the user gave some"
         is_repeat = name != "lesson" and list(draft.filled().values()).count(text) > 1
         return "only repeats another field" if is_repeat else None
 

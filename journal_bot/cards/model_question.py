@@ -32,7 +32,7 @@ _UNLESS_VAGUE = (
 )
 # Fixed, since the answers are relied on: a percentage is scored as a forecast.
 _ENDINGS = {"expectation": AND_HOW_SURE, "lesson": questions.AND_NEXT_TIME}
-_LEAST_CLOSENESS = 0.4
+_LEAST_CLOSENESS = 0.3
 
 
 class Question(BaseModel):

@@ -9,8 +9,6 @@ from journal_bot.cards import trial
 from journal_bot.llm import ChatModel
 from journal_bot.store import Journal
 
-_FAST_FIRST = (True, False)
-
 
 class Faults(BaseModel):
     why: str | None = None  # before the verdict, which is the better for it
@@ -23,7 +21,7 @@ class Fit(BaseModel):
 
 def is_ruled_out(journal: Journal) -> bool:
     """Whether no model that is set can check, so that there is no use in asking for a draft."""
-    return all(trial.result(journal, "check", fast) is False for fast in _FAST_FIRST)
+    return all(trial.result(journal, "check", fast) is False for fast in _fast_first(journal))
 
 
 async def wrong_fields(
@@ -44,9 +42,13 @@ async def question_fits(model: ChatModel, journal: Journal, question: str, aim: 
     return bool(fit and fit.fits)
 
 
+def _fast_first(journal: Journal) -> list[bool]:
+    return [True, False] if journal.settings.fast_model else [False]
+
+
 async def _fast_will_do(model: ChatModel, journal: Journal) -> bool | None:
     """False if only the main model passes the trial, and None if neither does."""
-    for fast in _FAST_FIRST:
+    for fast in _fast_first(journal):
         ask = partial(_check, model, journal, fast)
         if await trial.passes(model, journal, "check", fast, ask, lambda faults: faults.wrong):
             return fast

@@ -31,6 +31,7 @@ async def run(engine: Engine) -> None:
     scheduler.start()
     try:
         async with asyncio.TaskGroup() as parts:
+            parts.create_task(engine.watch_for_damage())
             parts.create_task(_tick(engine))
             parts.create_task(_look_after(engine, ticker))
             parts.create_task(_keep_search_ready(engine))

@@ -207,6 +207,14 @@ def m002_readings(db: Database) -> None:
 
 
 @migrations()
+def m003_removals(db: Database) -> None:
+    db.execute(f"CREATE TABLE undone (id INTEGER PRIMARY KEY, {_USER}, parts TEXT NOT NULL)")
+    db.execute(
+        f"CREATE TABLE forgotten ({_USER}, digest TEXT NOT NULL, PRIMARY KEY (user_id, digest))"
+    )
+
+
+@migrations()
 def m005_insight(db: Database) -> None:
     db.execute("ALTER TABLE cards ADD COLUMN insight TEXT")
 

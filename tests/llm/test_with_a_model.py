@@ -8,7 +8,7 @@ from journal_bot.llm import usage_this_month
 from tests.support.stories import DRAFT, MOVER, MOVER_AGAIN, QUESTIONS, to_the_draft
 
 ENTRY, RESULT, LESSON = MOVER
-GUIDED = "Expected: Done by noon\nActual: They came at 3pm"
+GUIDED = f"Actual: {RESULT}\n"
 
 
 def test_a_good_review_takes_six_calls_and_marks_what_is_not_the_users(assisted, model):
@@ -92,7 +92,7 @@ def refuse_with_500(request):
 def test_a_server_without_json_schema_is_asked_for_a_json_object(assisted, model, refusal):
     model.script.update(question=[refusal, *QUESTIONS], draft=[DRAFT])
     assert "Choosing a mover" in to_the_draft(assisted)
-    formats = [request["response_format"]["type"] for request in model.requests]
+    formats = [r["response_format"]["type"] for r in model.requests if r["model"] == "big"]
     assert formats == ["json_schema", "json_object", "json_object", "json_object"]
     assert not any({"temperature", "max_tokens"} & request.keys() for request in model.requests)
 
@@ -154,7 +154,7 @@ def test_a_reply_to_a_step_that_has_passed_is_dropped(assisted, model):
     model.script["question"] = [QUESTIONS[1]]
     said = assisted.answer("They came at 3pm", "and charged more")
     assert said.count("next time?") == 1
-    assert "and charged more" in str(model.requests[-1])
+    assert "and charged more" in str(model.sent("question"))
 
 
 def test_a_spent_budget_falls_back_to_the_guided_review(open_diary, model):

@@ -17,9 +17,10 @@ from journal_bot.frontends.telegram import identity
 from journal_bot.frontends.telegram.bots import BOTS, Bots, rejected
 from journal_bot.frontends.telegram.poller import Poller
 from journal_bot.journal import access
-from journal_bot.runtime import Engine, scheduler
+from journal_bot.runtime import Engine, damage, scheduler
 from journal_bot.runtime.queue import back_off
 from journal_bot.store import Store
+from journal_bot.store.database import is_damage
 from journal_bot.store.instance import only_instance
 from journal_bot.store.models import Bot
 from journal_bot.texts.general import COMMANDS
@@ -37,6 +38,8 @@ def serve(store: Store) -> None:
             raise
         except Exception as error:
             log_failure("Running", error)
+            if is_damage(error):
+                raise JournalError(damage.WAY_OUT) from None
             raise JournalError("Stopped by a fault. Nothing is lost; start it again.") from None
 
 
@@ -51,8 +54,13 @@ async def _serve(store: Store) -> None:
         await running
     except asyncio.CancelledError:
         log.info("Stopped.")
-    except ExceptionGroup as group:
-        raise group.exceptions[0] from None
+    except Exception as error:
+        cause: BaseException = error
+        while isinstance(cause, ExceptionGroup):
+            cause = cause.exceptions[0]
+        if is_damage(cause):  # nothing can be kept, so Telegram keeps what was not confirmed
+            await damage.tell_owner(store, bots)
+        raise cause from None
     finally:
         await engine.close()
         await bots.close()
