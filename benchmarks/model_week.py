@@ -53,7 +53,8 @@ def main():
     embedder.prepare(Settings(), print)
     with tempfile.TemporaryDirectory() as folder, ScriptedModel() as model:
         diary = Diary(Path(folder), model="scripted", OPENAI_BASE_URL=f"{model.url}/v1")
-        save_cards(diary.store, read(SETS / "first" / "cards.jsonl"))
+        for id in save_cards(diary.store, read(SETS / "first" / "cards.jsonl")):
+            diary.journal.entries.update(diary.journal.entries.get(id), status="done")
         diary.catch_up()
         calls, tokens = Counter(), Counter(draft=live(diary, model))
         diary.close()
