@@ -85,11 +85,11 @@ def test_a_decision_becomes_a_lesson_that_comes_back(
 
     reviewer.send(f"/time {a_minute_ago()}")
     reviewer.sees(story["week"])
-    first = reviewer.sees(story["entry"])
+    reviewer.sees(story["questions"][0] if with_model else story["entry"])
     reviewer.send(story["result"])
     second = reviewer.sees()
     if with_model:
-        assert story["questions"][0] in first.text and story["questions"][1] in second.text
+        assert story["questions"][1] in second.text
     reviewer.send(story["lesson"])
     reviewer.sees(card["action"])
     reviewer.tap(story["save"])
