@@ -107,6 +107,8 @@ class Settings(BaseSettings):
     proxy: Annotated[SecretStr, AfterValidator(_proxy_address)] | None = None  # for Telegram
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
     review_at: Annotated[str, AfterValidator(lambda at: str(WeeklyTime.parse(at)))] = "sun 20:00"
+    http_port: int | None = Field(None, ge=1, le=65535)
+    http_host: str = "127.0.0.1"
 
     model: str | None = None
     fast_model: str | None = None

@@ -2,7 +2,7 @@
 
 from journal_bot.chat import attachments, choices, delivery, files, recorder, routes
 from journal_bot.chat.commands import amend, export, people, preferences
-from journal_bot.chat.review import due, flow, opening
+from journal_bot.chat.review import agents, due, flow, opening
 from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.chat.work import Finish
 from journal_bot.journal import entries, schedule
@@ -83,6 +83,7 @@ def tick(chat: Chat) -> None:
         asked := schedule.claim_due_prompt(journal)
     ):
         due.prompt(chat, asked)
+    agents.tick(chat)
 
 
 def _tap(chat: Chat, data: str, message_id: int | None) -> None:

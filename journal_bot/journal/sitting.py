@@ -153,6 +153,16 @@ class Sitting:
         self._update(queue=[*behind, *ids, *ahead], position=len(behind))
         self.resume()
 
+    @property
+    def agents_case(self) -> tuple[int | None, str | None]:
+        """The entry of an agent's that is at hand, and the field whose new text is awaited."""
+        row = self._row
+        return (row.editing_id, row.editing_field) if self.step == "agent" else (None, None)
+
+    def turn_to_agent(self, entry_id: int, field: str | None = None) -> None:
+        self._move("agent")
+        self._update(queue=[], position=0, editing_id=entry_id, editing_field=field)
+
     def stop(self) -> None:
         self._move("idle")
 

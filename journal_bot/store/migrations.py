@@ -218,3 +218,32 @@ def m006_shares(db: Database) -> None:
         " DELETE FROM entries WHERE id = old.copy_id;"
         " DELETE FROM jobs WHERE old.copy_id IN (SELECT value FROM json_each(about)); END"
     )
+
+
+_AGENTS = f"""
+CREATE TABLE agents ({_ID}, {_USER} UNIQUE, name TEXT NOT NULL UNIQUE,
+    key_digest TEXT NOT NULL UNIQUE, folder TEXT);
+
+CREATE TABLE batches ({_ID}, {_USER}, at TEXT NOT NULL, spike INTEGER NOT NULL);
+
+CREATE TABLE failures (id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, {_USER},
+    batch_id INTEGER NOT NULL, answer TEXT NOT NULL, reaction TEXT NOT NULL, quote TEXT,
+    better_answer TEXT);
+
+CREATE TABLE conversations ({_ID}, {_USER}, key TEXT NOT NULL, digest TEXT NOT NULL,
+    at TEXT NOT NULL, score REAL NOT NULL, turn INTEGER NOT NULL, request INTEGER NOT NULL,
+    topic BLOB NOT NULL, batch_id INTEGER, taken_in INTEGER, cause TEXT,
+    entry_id INTEGER REFERENCES entries ON DELETE SET NULL, UNIQUE (user_id, key));
+
+CREATE INDEX conversations_by_entry ON conversations (entry_id, user_id) WHERE entry_id NOT NULL;
+
+CREATE TABLE lesson_events ({_ID}, {_USER}, {_ENTRY}, at TEXT NOT NULL, kind TEXT NOT NULL);
+
+CREATE INDEX lesson_events_by_entry ON lesson_events (entry_id, user_id, kind, at)
+"""
+
+
+@migrations()
+def m004_agents(db: Database) -> None:
+    for statement in _AGENTS.split(";"):
+        db.execute(statement)

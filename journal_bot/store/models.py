@@ -32,7 +32,15 @@ Topic = Literal[
 # Only open entries are reviewed. A note is no decision; a question was put to the journal.
 Status = Literal["open", "parked", "note", "question", "done"]
 Step = Literal[
-    "idle", "arriving", "continuing", "reading", "thinking", "question", "draft", "comparing"
+    "idle",
+    "arriving",
+    "continuing",
+    "reading",
+    "thinking",
+    "question",
+    "draft",
+    "comparing",
+    "agent",
 ]
 
 MAX_ENTRY_LENGTH = 50_000

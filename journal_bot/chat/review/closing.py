@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from journal_bot.chat import views
 from journal_bot.chat.commands import browse
-from journal_bot.chat.review import draft, opening
+from journal_bot.chat.review import agents, draft, opening
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat
 from journal_bot.journal.sitting import Sitting
@@ -25,6 +25,7 @@ def close(chat: Chat, sitting: Sitting) -> None:
         for card in journal.cards.doubtful(journal.today - _STALE_AFTER, limit=3):
             journal.mark_told("clean-up")
             _offer_clean_up(chat, card)
+    agents.begin(chat)
 
 
 def _digest(chat: Chat, sitting: Sitting) -> None:

@@ -3,7 +3,16 @@
 from journal_bot.cards import changes, guided
 from journal_bot.chat.commands import amend
 from journal_bot.chat.reread import reread
-from journal_bot.chat.review import closing, detours, draft, edits, opening, questions, strays
+from journal_bot.chat.review import (
+    agents,
+    closing,
+    detours,
+    draft,
+    edits,
+    opening,
+    questions,
+    strays,
+)
 from journal_bot.chat.turn import Chat
 from journal_bot.journal import unread
 from journal_bot.journal.sitting import Sitting
@@ -40,7 +49,9 @@ def take(chat: Chat, message: Incoming, prompt: Prompt | None) -> None:
     card = journal.cards.first(id=entry.id, state="draft") if entry else None
     in_time = bool(replied) or sitting.expects_answer_at(message.at)
 
-    if message.edited:  # of a message that went into no answer, so it answers nothing now
+    if agents.took(chat, message):
+        pass
+    elif message.edited:  # of a message that went into no answer, so it answers nothing now
         strays.keep(chat, message, entry, prompt)
     elif replied and (note := journal.notes.get(replied.note_id)):
         questions.answer(chat, message, note)

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from journal_bot.chat import views
 from journal_bot.chat.commands import browse, preferences
+from journal_bot.chat.review import agents
 from journal_bot.chat.routes import button, command
 from journal_bot.chat.turn import Chat
 from journal_bot.insights import letter
@@ -65,6 +66,8 @@ def begin_weekly(chat: Chat) -> None:
 def begin(chat: Chat, entries: list[Entry] | None = None) -> None:
     journal = chat.journal
     entries, notes = entries or schedule.next_sitting(journal), journal.entries.notes_left_out()
+    if not entries and agents.begin(chat):
+        return
     for entry in (*entries, *notes):
         journal.entries.update(entry, offered_on=entry.offered_on or journal.today)
     left_out = texts.NOTES_LEFT_OUT(n=len(notes)) if notes else None

@@ -9,7 +9,7 @@ import sys
 import click
 
 from journal_bot.errors import JournalError
-from journal_bot.frontends.cli import admin, backup, insights, journal, mcp, run, transfer
+from journal_bot.frontends.cli import admin, agents, backup, insights, journal, mcp, run, transfer
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -25,7 +25,7 @@ def cli(context: click.Context) -> None:
         run.bots_or_chat(context)
 
 
-for module in (run, admin, journal, insights, transfer, backup, mcp):
+for module in (run, admin, journal, insights, transfer, backup, mcp, agents):
     for command in module.commands.commands.values():
         cli.add_command(command)
 

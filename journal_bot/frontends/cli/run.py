@@ -23,7 +23,8 @@ def bots_or_chat(context: click.Context) -> None:
 
 @commands.command()
 def run() -> None:
-    """Run the two Telegram bots and the weekly review."""
+    """Run the two Telegram bots and the weekly review, and serve any agents."""
+    from journal_bot.frontends.cli import agent_service
     from journal_bot.frontends.telegram.service import serve
 
     handler = logging.StreamHandler()
@@ -31,7 +32,13 @@ def run() -> None:
     log = logging.getLogger("journal_bot")
     log.addHandler(handler)
     log.setLevel(logging.INFO)
-    serve(open_store())
+    store = open_store()
+    has_a_token = store.settings.recorder_token or store.settings.reviewer_token
+    if not has_a_token and agent_service.is_wanted(store):
+        agent_service.run_alone(store)
+    else:
+        with agent_service.beside_the_bots(store):
+            serve(store)
 
 
 @commands.command()

@@ -1,0 +1,67 @@
+"""What a conversation was about, as 96 bytes, and groups of conversations about the same."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from journal_bot.encoder.files import WIDTH
+from journal_bot.store.agents import Conversation
+
+Vector = NDArray[np.float32]
+ALIKE = 0.3  # `training.reactions` prints how well this groups
+_MOST_GROUPS = 1000
+_EXAMPLES = 3
+
+
+def pack(direction: Vector) -> bytes:
+    """Only the signs are kept, which is enough to compare by."""
+    return np.packbits(direction > 0).tobytes()
+
+
+def unpack(topics: Sequence[bytes]) -> Vector:
+    """Unit vectors. The mean of several gives, by a dot product, the mean likeness to them."""
+    bits = np.unpackbits(np.frombuffer(b"".join(topics), np.uint8)).reshape(-1, WIDTH)
+    vectors: Vector = (bits.astype(np.float32) * 2 - 1) / np.float32(WIDTH**0.5)
+    return vectors
+
+
+@dataclass
+class Group:
+    entry_id: int | None = None  # if it already waits for the review
+    members: list[int] = field(default_factory=list)
+    examples: list[Conversation] = field(default_factory=list)  # the worst few
+    weight: float = 0
+
+
+class Groups:
+    """Each failure joins the group that it is most like, or starts one."""
+
+    def __init__(self) -> None:
+        self.all: list[Group] = []
+        self._sums = np.zeros((_MOST_GROUPS, WIDTH), np.float32)
+        self._sizes = np.zeros(_MOST_GROUPS, np.float32)
+
+    def resume(self, entry_id: int, topics: Sequence[bytes]) -> None:
+        if topics and len(self.all) < _MOST_GROUPS // 2:
+            self._sums[len(self.all)] = unpack(topics).sum(axis=0)
+            self._sizes[len(self.all)] = len(topics)
+            self.all.append(Group(entry_id))
+
+    def add(self, failure: Conversation) -> None:
+        [topic], count = unpack([failure.topic]), len(self.all)
+        likeness = self._sums[:count] @ topic / self._sizes[:count]
+        if count and likeness.max() >= ALIKE:
+            index = int(likeness.argmax())
+        elif count < _MOST_GROUPS:
+            index = count
+            self.all.append(Group())
+        else:
+            return  # it is left for a later run
+        self._sums[index] += topic
+        self._sizes[index] += 1
+        group = self.all[index]
+        group.members.append(failure.id)
+        group.examples = [*group.examples, failure][:_EXAMPLES]
+        group.weight += failure.score

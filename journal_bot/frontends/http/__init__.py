@@ -1,0 +1,1 @@
+"""Agents' lessons over HTTP. Imported only when JOURNAL_HTTP_PORT is set."""
