@@ -12,16 +12,15 @@ import numpy as np
 
 from journal_bot.agents import reactions, topics
 from journal_bot.encoder import download
-from journal_bot.encoder.files import WIDTH
 from journal_bot.store.agents import FAILED_FROM
 from journal_bot.store.spool import Exchange
 from journal_bot.words import language_of
 
 FOLDER = Path(__file__).parent / "conversations"
-PENALTIES = (10, 30, 100, 300, 1000)
+PENALTIES = (0.003, 0.01, 0.03, 0.1)
 FOLDS = 5
-# The few features of asking again must not be shrunk like the many of tone.
-AGAIN_SCALE = 30
+# Evens out the directions in which requests differ most, which are more style than subject.
+EVENING = 10
 
 
 def lines(*names):
@@ -30,15 +29,14 @@ def lines(*names):
 
 
 def logistic(features, labels, penalty):
-    """Weights, then the bias. Newton's method, in the space that the examples span."""
-    basis = np.linalg.qr(features.T)[0]
-    x = np.column_stack([features @ basis, np.ones(len(labels))])
-    shrink, weights = np.diag([*[penalty] * basis.shape[1], 0.01]), np.zeros(x.shape[1])
-    for _ in range(8):
+    """Weights, then the bias, by Newton's method."""
+    x = np.column_stack([features, np.ones(len(labels))])
+    weights = np.zeros(x.shape[1])
+    for _ in range(7):
         p = 1 / (1 + np.exp(-x @ weights))
-        curve = (x.T * (p * (1 - p))) @ x + shrink
-        weights -= np.linalg.solve(curve, x.T @ (p - labels) + shrink @ weights)
-    return np.append(basis @ weights[:-1], weights[-1])
+        curve = (x.T * (p * (1 - p))) @ x + penalty * np.eye(len(weights))
+        weights -= np.linalg.solve(curve, x.T @ (p - labels) + penalty * weights)
+    return weights
 
 
 def fit_head(name, rows):
@@ -61,32 +59,41 @@ def fit_head(name, rows):
 def fit():
     # The two files tell the same stories in the same order, so neighbours share a fold.
     numbered = [
-        (at * FOLDS // len(file), conversation)
+        (at * 4 * FOLDS // len(file) % FOLDS, conversation)
         for file in (lines("en"), lines("zh"))
         for at, conversation in enumerate(file)
     ]
-    messages = sorted({message for _, conversation in numbered for message in conversation})
-    vectors = dict(zip(messages, reactions.encode([each[2:] for each in messages]), strict=True))
-    every = np.array(list(vectors.values()))
-    asked = np.array([vector for message, vector in vectors.items() if message[0] == "?"])
-    heads = {
-        "mean": every.mean(axis=0),
-        "spread": every.std(axis=0),
-        "usual_request": asked[:, -WIDTH:].mean(axis=0),
+    marked = sorted({text for _, conversation in numbered for text in conversation})
+    encoded = reactions.encode([text[2:] for text in marked])
+    plain, asked = encoded[:, 0], encoded[[text[0] == "?" for text in marked], 1]
+    mean, spread = (np.array([of(plain, axis=0), of(asked, axis=0)]) for of in (np.mean, np.std))
+    sizes, directions = np.linalg.eigh(np.cov(((asked - mean[1]) / spread[1]).T))
+    stored = {
+        "mean": mean,
+        "spread": spread,
+        "examples": topics.in_bytes((plain - mean[0]) / spread[0]),
+        "subjects": (directions / np.sqrt(sizes + EVENING))[:, -topics.WIDTH :].astype(np.float16),
     }
-    unhappy, request = [], []
+    heads = stored | {"examples": topics.unit(stored["examples"].astype(np.float32))}
+    said = dict(zip(marked, reactions.as_messages(heads, encoded), strict=True))
+    # Kernel regression, as a linear one on the kernel's larger components.
+    sizes, directions = np.linalg.eigh([message.tone for message in said.values()])
+    basis = (directions / np.sqrt(np.abs(sizes)))[:, -600:]
+
+    rows = {"request": [], "unhappy": []}
     for fold, conversation in numbered:
-        for turn, message in enumerate(conversation):
-            tone = reactions.tone(heads, vectors[message])
-            earlier = [vectors[each] for each in conversation[:turn] if each[0] == "?"]
-            again = reactions.asked_again(heads, vectors[message], earlier) * AGAIN_SCALE
+        for turn, text in enumerate(conversation):
+            tone = said[text].tone @ basis
+            earlier = [said[each] for each in conversation[:turn] if each[0] == "?"]
+            again = reactions.asked_again(said[text], earlier)
             # An opening request also stands for a change of subject, which is no complaint.
-            unhappy.append((fold, np.concatenate([tone, again]), message[0] == "!"))
-            if message[0] != "!":
-                request.append((fold, tone, message[0] == "?"))
-    heads["request"], heads["unhappy"] = fit_head("request", request), fit_head("unhappy", unhappy)
-    heads["unhappy"][-1 - len(again) : -1] *= AGAIN_SCALE
-    np.savez(reactions.HEADS, **{name: array.astype(np.float32) for name, array in heads.items()})
+            rows["unhappy"].append((fold, np.concatenate([tone, again]), text[0] == "!"))
+            if text[0] != "!":
+                rows["request"].append((fold, tone, text[0] == "?"))
+    for name, examples in rows.items():
+        on_tone, rest = np.split(fit_head(name, examples), [basis.shape[1]])
+        stored[name] = np.concatenate([basis @ on_tone, rest])
+    np.savez_compressed(reactions.HEADS, **stored)
 
 
 def measure(conversations):

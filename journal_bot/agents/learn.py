@@ -49,7 +49,7 @@ class Run:
         table, scorer, waiting = self.journal.conversations, Scorer(), self.spool.conversations()
         while some := dict(islice(waiting, _AT_A_TIME)):
             known = {key: row for key in some if (row := table.first(key=key))}
-            digests = {key: _digest(exchanges) for key, exchanges in some.items()}
+            digests = {key: _digest(exchanges, scorer) for key, exchanges in some.items()}
             new = [key for key in some if key not in known or known[key].digest != digests[key]]
             scored = dict(zip(new, scorer.score([some[key] for key in new]), strict=True))
             for key in some:
@@ -171,6 +171,6 @@ def alone(journal: AgentJournal) -> Iterator[None]:
         yield
 
 
-def _digest(exchanges: list[Exchange]) -> str:
+def _digest(exchanges: list[Exchange], scorer: Scorer) -> str:
     said = [(each.question, each.liked) for each in exchanges]
-    return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr((scorer.version, said)).encode()).hexdigest()[:16]

@@ -4,14 +4,14 @@ Two small heads read each of the user's messages: is it a request, and is it unh
 answer before it? `python -m training.reactions` fits and measures them.
 """
 
+import zlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from journal_bot import encoder
-from journal_bot.agents import topics
-from journal_bot.agents.topics import Vector
+from journal_bot.agents.topics import Vector, in_bytes, unit
 from journal_bot.encoder.files import WIDTH
 from journal_bot.shipped import DATA
 from journal_bot.store.agents import FAILED_FROM
@@ -31,57 +31,59 @@ class Scored(NamedTuple):
     topic: bytes
 
 
-def encode(texts: Sequence[str]) -> list[Vector]:
-    """The tone, which is much in the small words, and then the subject, which is not."""
-    return [
-        np.concatenate([each.states.mean(axis=0), each.pooled()])
-        for each in encoder.load().encode_all(texts)
-    ]
+class Message(NamedTuple):
+    tone: Vector  # its likeness to each message that the heads were fitted on
+    subject: Vector
 
 
-def tone(heads: Mapping[str, Vector], vector: Vector) -> Vector:
-    scaled: Vector = ((vector - heads["mean"]) / heads["spread"])[..., :-WIDTH]
-    return scaled
+def encode(texts: Sequence[str]) -> Vector:
+    """For each, a mean in which the small words count, and one in which they hardly do."""
+    encoded = encoder.load().encode_all(texts)
+    means = [(each.states[:, WIDTH:].mean(axis=0), each.pooled()) for each in encoded]
+    return np.array(means, np.float32).reshape(-1, 2, WIDTH)
 
 
-def subject(heads: Mapping[str, Vector], vector: Vector) -> Vector:
-    centred = vector[-WIDTH:] - heads["usual_request"]
-    unit: Vector = centred / np.linalg.norm(centred)
-    return unit
+def as_messages(heads: Mapping[str, Vector], encoded: Vector) -> list[Message]:
+    plain, weighted = ((encoded - heads["mean"]) / heads["spread"]).swapaxes(0, 1)
+    tones = np.exp(unit(plain) @ heads["examples"].T - 1)
+    return list(map(Message, tones, unit(weighted @ heads["subjects"])))
 
 
-def asked_again(heads: Mapping[str, Vector], vector: Vector, requests: list[Vector]) -> Vector:
+def asked_again(message: Message, requests: list[Message]) -> Vector:
     """How close a message is to an earlier request, in steps that a linear head can weigh."""
-    closest = max((subject(heads, vector) @ subject(heads, each) for each in requests), default=0)
-    return np.maximum(closest - np.array([0.3, 0.5, 0.7], np.float32), 0)
+    closest = max((message.subject @ each.subject for each in requests), default=0)
+    return np.maximum(closest - np.array([0, 0.4, 0.6], np.float32), 0)
 
 
 class Scorer:
     def __init__(self) -> None:
-        self._heads = dict(np.load(HEADS))
-        self._vectors: dict[str, Vector] = {}
+        with np.load(HEADS) as stored:
+            self._heads = {name: array.astype(np.float32) for name, array in stored.items()}
+        self._heads["examples"] = unit(self._heads["examples"])
+        self._read: dict[str, Message] = {}
+        self.version = zlib.crc32(HEADS.read_bytes())
 
     def score(self, conversations: Sequence[Sequence[Exchange]]) -> list[Scored]:
         """Several at a time, which keeps two cores busy."""
-        messages = [_to_read(exchanges) for exchanges in conversations]
-        if len(self._vectors) > _REMEMBERED:
-            self._vectors.clear()
-        new = list({text for each in messages for text in each.values()} - self._vectors.keys())
-        self._vectors.update(zip(new, encode(new), strict=True))
+        wanted = [_to_read(exchanges) for exchanges in conversations]
+        if len(self._read) > _REMEMBERED:
+            self._read.clear()
+        if new := list({text for each in wanted for text in each.values()} - self._read.keys()):
+            self._read.update(zip(new, as_messages(self._heads, encode(new)), strict=True))
         return [
-            self._score(exchanges, {turn: self._vectors[text] for turn, text in texts.items()})
-            for exchanges, texts in zip(conversations, messages, strict=True)
+            self._score(exchanges, {turn: self._read[text] for turn, text in texts.items()})
+            for exchanges, texts in zip(conversations, wanted, strict=True)
         ]
 
-    def _score(self, exchanges: Sequence[Exchange], vectors: dict[int, Vector]) -> Scored:
+    def _score(self, exchanges: Sequence[Exchange], said: dict[int, Message]) -> Scored:
         requests: list[int] = []
         chances: dict[int, float] = {}  # that each exchange failed
-        for turn, vector in vectors.items():
-            said = tone(self._heads, vector)
+        for turn, message in said.items():
             if turn and not exchanges[turn - 1].liked:
-                again = asked_again(self._heads, vector, [vectors[each] for each in requests])
-                chances[turn - 1] = 0.01 + 0.98 * self._chance("unhappy", said, again)
-            if chances.get(turn - 1, 0) < FAILED_FROM and self._chance("request", said) >= 0.5:
+                again = asked_again(message, [said[each] for each in requests])
+                chances[turn - 1] = 0.01 + 0.98 * self._chance("unhappy", message.tone, again)
+            is_unhappy = chances.get(turn - 1, 0) >= FAILED_FROM
+            if not is_unhappy and self._chance("request", message.tone) >= 0.5:
                 requests.append(turn)
 
         # Later complaints tend to follow from the first.
@@ -93,7 +95,7 @@ class Scorer:
         elif exchanges[-1].liked:
             score, failed = 0, None
         about = [turn for turn in requests if turn <= (failed or 0)][-1:] or requests[:1] or [0]
-        topic = topics.pack(subject(self._heads, vectors[about[0]]))
+        topic = in_bytes(said[about[0]].subject).tobytes()
         return Scored(round(score, 4), failed or 0, about[0], topic)
 
     def _chance(self, head: str, *features: Vector) -> float:

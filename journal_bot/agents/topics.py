@@ -1,4 +1,4 @@
-"""What a conversation was about, as 96 bytes, and groups of conversations about the same."""
+"""What a conversation was about, as a short vector, and groups of conversations about the same."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,25 +6,29 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from journal_bot.encoder.files import WIDTH
 from journal_bot.store.agents import Conversation
 
 Vector = NDArray[np.float32]
-ALIKE = 0.3  # `training.reactions` prints how well this groups
+WIDTH = 256
+ALIKE = 0.25  # `training.reactions` prints how well this groups
 _MOST_GROUPS = 1000
 _EXAMPLES = 3
 
 
-def pack(direction: Vector) -> bytes:
-    """Only the signs are kept, which is enough to compare by."""
-    return np.packbits(direction > 0).tobytes()
+def unit(vectors: Vector) -> Vector:
+    scaled: Vector = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return scaled
+
+
+def in_bytes(vectors: Vector) -> NDArray[np.int8]:
+    """Their directions, in a quarter of the space."""
+    scaled: Vector = 127 * vectors / np.abs(vectors).max(axis=-1, keepdims=True)
+    return scaled.round().astype(np.int8)
 
 
 def unpack(topics: Sequence[bytes]) -> Vector:
     """Unit vectors. The mean of several gives, by a dot product, the mean likeness to them."""
-    bits = np.unpackbits(np.frombuffer(b"".join(topics), np.uint8)).reshape(-1, WIDTH)
-    vectors: Vector = (bits.astype(np.float32) * 2 - 1) / np.float32(WIDTH**0.5)
-    return vectors
+    return unit(np.frombuffer(b"".join(topics), np.int8).reshape(-1, WIDTH).astype(np.float32))
 
 
 @dataclass
