@@ -17,7 +17,7 @@ from journal_bot.store.spool import Exchange
 from journal_bot.words import language_of
 
 FOLDER = Path(__file__).parent / "conversations"
-PENALTIES = (0.003, 0.01, 0.03, 0.1)
+PENALTIES = (0.01, 0.03, 0.1, 0.3)
 FOLDS = 5
 # Evens out the directions in which requests differ most, which are more style than subject.
 EVENING = 10

@@ -1,9 +1,11 @@
 """What leaves an agent's journal: approved lessons as when / do / unless, and better answers."""
 
+import asyncio
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any, Literal
 
+from journal_bot.encoder import download
 from journal_bot.errors import JournalError
 from journal_bot.recall.reminders import BEST, Recall
 from journal_bot.store.agents import AgentJournal, Happening, LessonEvent
@@ -13,6 +15,7 @@ from journal_bot.words import storable
 PARTS = {"when": "scene", "do": "action", "unless": "unless"}  # and the card's field for each
 IDLE_AFTER = timedelta(days=30)
 _LONGEST_QUERY = 2000
+_REPEATS_COMPARED = 10
 
 
 def parts(card: Card) -> dict[str, str]:
@@ -29,9 +32,26 @@ async def close_to(
 ) -> list[Card]:
     if not (text.strip() and journal.cards.first(state="saved")):
         return []
-    found = await recall.find(journal, storable(text[:_LONGEST_QUERY]), exclude=exclude)
+    text = storable(text[:_LONGEST_QUERY])
+    found = await recall.find(journal, text, exclude=exclude)
     close = (journal.cards.get(hit.entry_id) for hit in found.lessons if hit.fit == "remind")
-    return [card for card in close if card and card.reminds]
+    cards = [card for card in close if card and card.reminds and card.action]
+    return [card for card in cards if await _is_on_topic(journal, card, text)]
+
+
+async def _is_on_topic(journal: AgentJournal, card: Card, text: str) -> bool:
+    """The search is made for a whole life, in which all questions to a shop are much alike."""
+    from journal_bot.agents.reactions import subject_of
+    from journal_bot.agents.topics import ALIKE, unit
+
+    ids = [card.id, *journal.cards.ids(merged_into=card.id)[:_REPEATS_COMPARED]]
+    asked = [entry.text for entry in journal.entries.of_entries(ids)]
+
+    def is_alike() -> bool:
+        when = subject_of(card.scene or card.action or "")
+        return any(unit(subject_of(each) + when) @ subject_of(text) >= ALIKE for each in asked)
+
+    return not download.is_done() or await asyncio.to_thread(is_alike)
 
 
 async def serve(recall: Recall, journal: AgentJournal, query: str, most: int = BEST) -> list[Card]:

@@ -30,6 +30,7 @@ _RATINGS = {
     **dict.fromkeys(("dislike", "down", "thumbs_down", "bad", "negative", "false"), False),
     **dict.fromkeys(("-1", "0", "2"), False),
 }
+_DAMAGED = (EOFError, gzip.BadGzipFile, zlib.error)
 _LONG_NUMBER = re.compile(r"\d{6,}")  # an order, a ticket, a code
 
 
@@ -56,7 +57,7 @@ def files_in(path: Path) -> list[Path]:
 
 def read(path: Path, spool: Spool) -> BadLines:
     files, bad, size = files_in(path), BadLines(), 0
-    _refuse_past_limit(path, sum(map(_stated_size, files)))
+    _refuse_past_limit(path, sum(map(_unpacked_size, files)))
     for file in files:
         name = storable(str(file.relative_to(path)) if path.is_dir() else file.name)
         try:
@@ -64,7 +65,7 @@ def read(path: Path, spool: Spool) -> BadLines:
                 _refuse_past_limit(path, size := size + len(line))
                 if number and line.strip() and (fault := _take(line, name, number, spool)):
                     bad.add(f"{name}:{number}", fault)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
+        except _DAMAGED:
             bad.add(name, "the archive is damaged or cut short")
     if not len(spool):
         why = f" {bad.first[0]}." if bad.first else ""
@@ -74,20 +75,18 @@ def read(path: Path, spool: Spool) -> BadLines:
 
 def _refuse_past_limit(path: Path, size: int) -> None:
     if size > MOST_BYTES:
-        raise JournalError(f"{path} is over 1 GB of text. Give it in parts; nothing was read.")
+        raise JournalError(f"{path} is over 1 GB of text. Give it in parts; nothing was stored.")
 
 
-def _stated_size(file: Path) -> int:
-    """A gzip file ends with its unpacked size."""
-    size = file.stat().st_size
-    if file.suffix != ".gz" or size < 4:
-        return size
-    with file.open("rb") as stream:
-        is_packed = stream.read(2) == b"\x1f\x8b"
-        stream.seek(-4, 2)
-        stated = int.from_bytes(stream.read(), "little")
-    # The end of an archive that is still being written is noise, and may state the impossible.
-    return stated if is_packed and stated <= size * 1032 else size
+def _unpacked_size(file: Path) -> int:
+    """Counted only as far as the limit."""
+    if file.suffix != ".gz":
+        return file.stat().st_size
+    size = 0
+    with suppress(*_DAMAGED), gzip.open(file) as stream:
+        while size <= MOST_BYTES and (piece := stream.read(2**20)):
+            size += len(piece)
+    return size
 
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
@@ -173,7 +172,7 @@ def _kept(texts: list[str]) -> str:
 
 def _rating(record: dict[str, Any]) -> tuple[bool | None, str]:
     """Whether it was liked, and the comment. Among several, a dislike counts."""
-    given = record.get("feedback") or record.get("rating")
+    given = record.get("feedback") or record.get("rating", record.get("feedback"))
     found: tuple[bool | None, str] = None, ""
     for one in given if isinstance(given, list) else [given]:
         details = one if isinstance(one, dict) else {"rating": one}

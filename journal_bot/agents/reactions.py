@@ -6,6 +6,7 @@ answer before it? `python -m training.reactions` fits and measures them.
 
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -55,11 +56,25 @@ def asked_again(message: Message, requests: list[Message]) -> Vector:
     return np.maximum(closest - np.array([0, 0.4, 0.6], np.float32), 0)
 
 
+@cache
+def _heads() -> dict[str, Vector]:
+    with np.load(HEADS) as stored:
+        heads = {name: array.astype(np.float32) for name, array in stored.items()}
+    return heads | {"examples": unit(heads["examples"])}
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def subject_of(text: str) -> Vector:
+    return as_messages(_heads(), encode([text]))[0].subject
+
+
+def _chance(head: str, *features: Vector) -> float:
+    odds = _heads()[head] @ np.concatenate([*features, [1]])
+    return float(1 + np.tanh(odds / 2)) / 2
+
+
 class Scorer:
     def __init__(self) -> None:
-        with np.load(HEADS) as stored:
-            self._heads = {name: array.astype(np.float32) for name, array in stored.items()}
-        self._heads["examples"] = unit(self._heads["examples"])
         self._read: dict[str, Message] = {}
         self.version = zlib.crc32(HEADS.read_bytes())
 
@@ -69,7 +84,7 @@ class Scorer:
         if len(self._read) > _REMEMBERED:
             self._read.clear()
         if new := list({text for each in wanted for text in each.values()} - self._read.keys()):
-            self._read.update(zip(new, as_messages(self._heads, encode(new)), strict=True))
+            self._read.update(zip(new, as_messages(_heads(), encode(new)), strict=True))
         return [
             self._score(exchanges, {turn: self._read[text] for turn, text in texts.items()})
             for exchanges, texts in zip(conversations, wanted, strict=True)
@@ -79,28 +94,27 @@ class Scorer:
         requests: list[int] = []
         chances: dict[int, float] = {}  # that each exchange failed
         for turn, message in said.items():
-            if turn and not exchanges[turn - 1].liked:
+            if turn and exchanges[turn - 1].liked:
+                chances[turn - 1] = 0
+            elif turn:
                 again = asked_again(message, [said[each] for each in requests])
-                chances[turn - 1] = 0.01 + 0.98 * self._chance("unhappy", message.tone, again)
+                chances[turn - 1] = 0.01 + 0.98 * _chance("unhappy", message.tone, again)
             is_unhappy = chances.get(turn - 1, 0) >= FAILED_FROM
-            if not is_unhappy and self._chance("request", message.tone) >= 0.5:
+            if not is_unhappy and _chance("request", message.tone) >= 0.5:
                 requests.append(turn)
 
         # Later complaints tend to follow from the first.
         failed = next((turn for turn, chance in chances.items() if chance >= FAILED_FROM), None)
         score = max(chances.values(), default=_NO_REACTION)
         if (disliked := _first_disliked(exchanges)) is not None:
-            # A rating of the whole conversation comes at its end, wherever it went wrong.
-            score, failed = 1, disliked if failed is None else min(failed, disliked)
+            # A bare rating at the end may be of the whole, wherever it went wrong.
+            of_the_whole = disliked == len(exchanges) - 1 and not exchanges[-1].comment
+            score, failed = 1, failed if of_the_whole and failed is not None else disliked
         elif exchanges[-1].liked:
             score, failed = 0, None
         about = [turn for turn in requests if turn <= (failed or 0)][-1:] or requests[:1] or [0]
         topic = in_bytes(said[about[0]].subject).tobytes()
         return Scored(round(score, 4), failed or 0, about[0], topic)
-
-    def _chance(self, head: str, *features: Vector) -> float:
-        odds = self._heads[head] @ np.concatenate([*features, [1]])
-        return float(1 + np.tanh(odds / 2)) / 2
 
 
 def _first_disliked(exchanges: Sequence[Exchange]) -> int | None:

@@ -69,7 +69,7 @@ class LessonEvent(OfEntry):
 class Conversations(Table[Conversation, Columns]):
     def tally(self, in_a_batch: bool) -> tuple[int, int]:
         """How many failed, and how many there are."""
-        sums = f"count(*) FILTER (score >= {FAILED_FROM}), count(*)"
+        sums = f"count(*) FILTER (WHERE score >= {FAILED_FROM}), count(*)"
         failed, total = self._columns(sums, "(batch_id NOT NULL) = ?", in_a_batch).fetchone()
         return failed, total
 

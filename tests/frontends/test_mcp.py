@@ -14,6 +14,7 @@ from journal_bot.encoder import download
 from journal_bot.journal import entries
 from journal_bot.store.models import MAX_ENTRY_LENGTH, User
 from journal_bot.texts.cards import OUTCOMES
+from tests.support.agents import DO, WHEN, Support
 from tests.support.process import COMMAND, environment
 
 mcp = pytest.importorskip("mcp")
@@ -47,10 +48,11 @@ class Agent:
 
 
 @contextmanager
-def connected(home, **settings):
+def connected(home, *options, **settings):
     env = environment(home.settings | settings)
     client = mcp.Client(
-        mcp.StdioServerParameters(command=COMMAND, args=["mcp"], env=env), read_timeout_seconds=120
+        mcp.StdioServerParameters(command=COMMAND, args=["mcp", *options], env=env),
+        read_timeout_seconds=120,
     )
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
         yield Agent(portal, client)
@@ -252,3 +254,25 @@ def test_without_the_extra_one_line_says_how_to_get_it():
     done = subprocess.run([sys.executable, "-c", script, "mcp"], capture_output=True, text=True)
     (line,) = done.stderr.splitlines()
     assert "--extra mcp" in line and (done.stdout, done.returncode) == ("", 1)
+
+
+def test_an_agent_gets_its_own_lessons_and_nobodys_words(home, diary):
+    diary.now = datetime.now(UTC)
+    support = Support(diary)
+    lesson = support.teach()
+    with connected(home, "--agent", "support") as agent:
+        entry = agent.call("record_failure", attempted=REFUND, happened="Rang +1 415 555 0132")
+        agent.call("propose_card", entry_id=entry["id"], **ADVICE)
+        assert "blender" not in json.dumps(agent.call("list_open"))
+        assert "no lesson" in agent.refused("rate_lesson", lesson_id=entry["id"], effect="helped")
+        shown = diary.answer("/review")
+        assert ADVICE["action"] in shown and "Rang [PHONE_1]" in shown
+
+        diary.write("My refund from the clinic has not arrived, so I will ring them")
+        recalled = agent.call("recall_lessons", situation="My refund has not arrived")
+        assert recalled == {"lessons": [{"id": lesson, "when": WHEN, "do": DO}]}
+        agent.call("rate_lesson", lesson_id=lesson, effect="harmed")
+        owners = diary.journal.entries.last().id
+        assert "no entry" in agent.refused("record_outcome", entry_id=owners, happened="It came")
+    assert "reported to harm" in diary.tap("Save")
+    assert "no agent named" in home.command("mcp", "--agent", "sales", check=False).stderr

@@ -12,6 +12,7 @@ _PROMPTS = {
     '{"card": NUMBER}': "judge",
     '{"answer": "..."}': "answer",
     '{"situations"': "situations",
+    '{"cause": "..."': "critic",
 }
 
 

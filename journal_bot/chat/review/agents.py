@@ -148,6 +148,8 @@ async def look_for_repeat(work: Work, id: int, turn: int) -> Finish:
 
 def _show(chat: Chat, case: Case, twin: Card | None) -> None:
     journal, id, is_draft = case.journal, case.entry.id, case.card.state == "draft"
+    if chat.journal.user.chinese_share is None and not chat.journal.spoken:
+        chat.journal.answer_in_language_of(case.entry.text)
     doubt = None if is_draft else lessons.doubt(journal, case.card)
     lines = _story(case) if is_draft else []
     if doubt:
