@@ -3,8 +3,9 @@
 import errno
 import sqlite3
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -15,6 +16,7 @@ from journal_bot.clock import Clock, system_clock
 from journal_bot.errors import JournalError
 from journal_bot.settings import Settings
 from journal_bot.store import snapshots
+from journal_bot.store.guests import Users
 from journal_bot.store.journal import Journal
 from journal_bot.store.messages import Received
 from journal_bot.store.migrations import UNREAD, migrations
@@ -25,6 +27,7 @@ from journal_bot.store.table import Table
 OWNER = 1
 DATABASE_FILE = "journal.db"
 _LOCK_WAIT_SECONDS = 60
+_CHECKPOINT_TRIES = 100
 
 
 def outgoing(settings: Settings) -> Path:
@@ -53,7 +56,7 @@ def refuse_if_newer(db: Database, path: Path) -> None:
 
 def is_damage(error: BaseException) -> bool:
     """SQLite reports a corrupt file, and nothing else, with the bare class."""
-    return type(error) is sqlite3.DatabaseError
+    return type(error) in (sqlite3.DatabaseError, Damaged)
 
 
 def is_storage_trouble(error: BaseException) -> bool:
@@ -70,11 +73,20 @@ def is_storage_trouble(error: BaseException) -> bool:
     )
 
 
+class Damaged(JournalError):
+    """The database cannot even be opened."""
+
+
+class StillBeingRead(JournalError):
+    """An open read keeps SQLite from emptying its log."""
+
+
 class Store:
     """One connection, for one thread."""
 
     def __init__(self, settings: Settings, clock: Clock = system_clock) -> None:
         self.settings, self.clock = settings, clock
+        self.on_damage: Callable[[], None] = lambda: None  # when a transaction runs into any
         self.path = settings.data_dir / DATABASE_FILE
         try:
             settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -88,7 +100,7 @@ class Store:
             self._open()
         except (OSError, sqlite3.DatabaseError) as error:
             if is_damage(error):
-                raise JournalError(
+                raise Damaged(
                     f"{self.path} is damaged: {error}. `journal-bot restore` lists the backups."
                 ) from None
             reason = error.strerror if isinstance(error, OSError) else error
@@ -96,7 +108,7 @@ class Store:
                 f"Cannot use the data directory {settings.data_dir}: {reason}. "
                 "JOURNAL_DATA_DIR chooses another."
             ) from None
-        self.users = Table(self.db, "users", User)
+        self.users = Users(self.db, User, settings)
         self.shares = Table(self.db, "shares", Share)
         self.inbox = Inbox(self.db, "inbox", Received)
         self.jobs = Jobs(self.db, "jobs", Job)
@@ -136,8 +148,10 @@ class Store:
         try:
             yield
             self.db.commit()
-        except BaseException:
+        except BaseException as error:
             self.db.rollback()
+            if is_damage(error):
+                self.on_damage()
             raise
 
     @contextmanager
@@ -164,6 +178,24 @@ class Store:
             yield
         finally:
             self.db.rollback()
+
+    def rewrite(self) -> None:
+        """Leave nothing that was deleted in the file or in its log."""
+        self._empty_log()  # first too, or behind a long read each attempt would lengthen it
+        # `secure_delete` is not enough: moving a row between pages can leave a copy behind.
+        self.db.execute("VACUUM")
+        self._empty_log()
+
+    def _empty_log(self) -> None:
+        with closing(connect(self.path)) as db:
+            # A checkpoint that waits for readers holds up writers, so it waits in short turns.
+            db.execute("PRAGMA busy_timeout = 50")
+            for _ in range(_CHECKPOINT_TRIES):
+                busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                if not busy:
+                    return
+                time.sleep(0.1)
+        raise StillBeingRead("Another program is in the middle of reading the journal. Close it.")
 
     def journal(self, user_id: int = OWNER) -> Journal:
         user = self.users.get(user_id)
