@@ -103,7 +103,7 @@ class Run:
         for failure in table.untaken_failures():
             if (caught_up or failure.batch_id is None) and failure.key in self.spool:
                 groups.add(failure)
-        return groups.all
+        return groups.settled()
 
     async def _criticise(self, groups: list[Group], batch: Batch) -> None:
         model = ChatModel(self.journal.settings)

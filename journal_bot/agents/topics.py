@@ -38,6 +38,11 @@ class Group:
     examples: list[Conversation] = field(default_factory=list)  # the worst few
     weight: float = 0
 
+    def take(self, members: list[int], examples: list[Conversation], weight: float) -> None:
+        self.members += members
+        self.examples = [*self.examples, *examples][:_EXAMPLES]
+        self.weight += weight
+
 
 class Groups:
     """Each failure joins the group that it is most like, or starts one."""
@@ -65,7 +70,19 @@ class Groups:
             return  # it is left for a later run
         self._sums[index] += topic
         self._sizes[index] += 1
-        group = self.all[index]
-        group.members.append(failure.id)
-        group.examples = [*group.examples, failure][:_EXAMPLES]
-        group.weight += failure.score
+        self.all[index].take([failure.id], [failure], failure.score)
+
+    def settled(self) -> list[Group]:
+        """Two early failures may have started two groups that turn out to be alike."""
+        kept: list[int] = []
+        for index, group in enumerate(self.all):
+            centres = self._sums[kept] / self._sizes[kept, None]
+            likeness = centres @ self._sums[index] / self._sizes[index]
+            if group.entry_id or not kept or likeness.max() < ALIKE:
+                kept.append(index)
+                continue
+            into = kept[int(likeness.argmax())]
+            self._sums[into] += self._sums[index]
+            self._sizes[into] += self._sizes[index]
+            self.all[into].take(group.members, group.examples, group.weight)
+        return [self.all[index] for index in kept]

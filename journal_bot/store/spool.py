@@ -24,7 +24,8 @@ class Spool:
         self._db = sqlite3.connect("")
         self._db.executescript(
             "CREATE TABLE conversations (number INTEGER PRIMARY KEY, key UNIQUE, id, score);"
-            "CREATE TABLE exchanges (number, message, at, content, UNIQUE (number, message))"
+            "CREATE TABLE exchanges (number INTEGER, message, at, content,"
+            " UNIQUE (number, message))"
         )
 
     def put(self, key: str, id: str | int, message: str, exchange: Exchange) -> None:

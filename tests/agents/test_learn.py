@@ -138,6 +138,20 @@ def test_memory_does_not_grow_with_the_log(support):
     assert peak(2000) < peak(200) + 100_000
 
 
+def test_the_databases_work_in_step_with_the_log(support):
+    def steps(size):
+        path = write(support.log, (chat(f"{size}-{n}", PASSWORD) for n in range(size)))
+        counted = []
+        with learn.begin(support.journal, path) as run:
+            for connection in (run.spool._db, run.journal.store.db.conn):
+                connection.set_progress_handler(lambda: counted.append(1), 100)
+            run.score(remember=True)
+            run.draw_lessons()
+        return len(counted)
+
+    assert steps(200) * 6 > steps(800)
+
+
 def test_a_watched_folder_is_read_daily_and_sooner_on_a_spike(home, diary, support):
     calm = [chat(n, PASSWORD, THANKS) for n in range(20)]
     write(support.log, calm)
