@@ -69,6 +69,8 @@ def test_a_repeat_is_caught_before_save(diary, support):
     lesson = support.teach()
     support.learn(refunds("later"))
     assert f"Lesson {lesson} is close to this" in diary.answer("/review")
+    reworded = diary.answer("When the refund is late, check the order and say when it was paid")
+    assert f"Lesson {lesson} is close to this" in reworded
     diary.tap("Same lesson")
     assert support.journal.cards.ids(state="saved") == [lesson]
 

@@ -16,7 +16,7 @@ class AgentTools(Tools):
     instructions = """\
 Lessons from your own past failures, approved by a person. Call recall_lessons before you answer, \
 and rate_lesson once you know whether one helped. When something goes wrong, record_failure, then \
-propose_card in general terms, with no customer's words: `scene` is when, and `action` what to do."""
+propose_card in general terms, with no customer's words: `scene` is when, `action` what to do."""
 
     def __init__(
         self, name: str, store: Store, recall: Recall, progress: Callable[[str], None]
