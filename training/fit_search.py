@@ -1,8 +1,6 @@
-"""Fits data/search/ on the themes in this folder and the stories of the corpus."""
+"""Fits data/search/ on the themes in this folder."""
 
 import json
-import re
-import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,20 +10,15 @@ import numpy as np
 from journal_bot.reading.heads import find_bookkeeping
 from journal_bot.reading.network import Network
 from journal_bot.recall.embedder.vectors import Vectors, unit
-from journal_bot.recall.search.documents import Document
 from journal_bot.recall.search.priors import Theme, fit_priors, read_themes
 from journal_bot.recall.search.rarity import COMMON_TERMS
 from journal_bot.recall.search.space import BACKGROUND_SAMPLE, EVERYDAY_SAMPLE, LOCAL_PRIORS
 from journal_bot.recall.search.terms import terms
-from journal_bot.shipped import DATA
-from training.examples import plain
 from training.states import States
 
 HERE = Path(__file__).parent
 THEMES = [HERE / "home-and-life.jsonl", HERE / "work-and-money.jsonl"]
 AXES = 126  # with the two columns of bias, a vector has 128
-_FIELDS = {"d": "decision", "e": "expected", "l": "lesson", "n": "action"}
-_PATTERNS = tomllib.loads((DATA / "patterns.toml").read_text(encoding="utf-8"))
 
 
 class StoredEmbedder:
@@ -46,21 +39,6 @@ class StoredEmbedder:
         return self._states.encoded(text).pooled(without)
 
 
-def as_theme(story: dict) -> Theme:
-    """The card that a review would make of it, and the later decisions that call for that card."""
-    said = "\n".join([story["entry"], *story["answers"]])
-    card = {
-        name: plain(" ".join(found))
-        for tag, name in _FIELDS.items()
-        if (found := re.findall(f"<{tag}>(.*?)</{tag}>", said, re.DOTALL))
-    }
-    if story["patterns"]:
-        language = "zh" if re.search("[\u4e00-\u9fff]", said) else "en"
-        card["pattern"] = _PATTERNS[story["patterns"][0]][language]
-    situations = [plain(story[name]) for name in ("near", "far") if name in story]
-    return Theme([Document(0, plain(story["entry"]), card)], situations)
-
-
 def texts_of(themes: list[Theme]) -> list[str]:
     cards = [card for theme in themes for card in theme.cards]
     return [
@@ -69,16 +47,15 @@ def texts_of(themes: list[Theme]) -> list[str]:
     ]
 
 
-def fit_search(stories: list[dict], states: States) -> None:
-    written = [theme for path in THEMES for theme in read_themes(path)]
-    themes = written + [as_theme(story) for story in stories if "near" in story]
+def fit_search(states: States) -> None:
+    themes = [theme for path in THEMES for theme in read_themes(path)]
     everyday = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
     states.add([*texts_of(themes), *everyday])
     fit_priors(StoredEmbedder(states), themes, everyday, AXES).save(LOCAL_PRIORS)
     LOCAL_PRIORS.chmod(0o644)
 
     texts = list(everyday)
-    for theme in written:
+    for theme in themes:
         texts += [*theme.situations, *(card.text for card in theme.cards)]
     counts = Counter(term for text in texts for term in terms(text))
     common = {term: count for term, count in sorted(counts.items()) if count > 1}
