@@ -84,7 +84,7 @@ def test_a_proposal_becomes_a_lesson_only_when_the_user_saves_it(home, diary, ag
 
     review = diary.answer("/review")
     assert "your AI tool wrote" in review and f"Your AI tool added: “{CLAIMED_AGAIN}”" in review
-    assert f"{ADVICE['lesson']} (suggested)" in review
+    assert f"{ADVICE['lesson']}*" in review
     assert "Your AI tool proposed this card." in review
     diary.tap("Save")
 
@@ -107,7 +107,7 @@ def test_a_failure_needs_no_earlier_entry_and_leaves_the_language_alone(diary, a
     agent.call("propose_card", entry_id=failure["id"], lesson="迁移总会出错", action="先做备份")
 
     review = diary.answer("/review")
-    assert "Actual: 丢了两个小时的订单 (suggested)" in review
+    assert "实际：丢了两个小时的订单*" in review
     assert diary.journal.language == "en" and failure["outcome"] == "no"
 
 
@@ -126,7 +126,7 @@ def test_the_user_alone_says_how_their_forecast_turned_out(diary, agent):
     card = agent.call("propose_card", entry_id=1, actual="Done at 3pm", **ADVICE)["proposal"]
     assert card["actual"] == "They finished at 4pm"
     review = diary.answer("/review")
-    assert "Actual: They finished at 4pm\n" in review and "(suggested)" in review
+    assert "Actual: They finished at 4pm\n" in review and "* my guess" in review
 
 
 def test_an_outcome_that_the_user_gave_stands(diary, agent):
@@ -173,11 +173,9 @@ def test_save_approves_only_the_wording_that_the_user_saw(diary, agent):
 
 def test_a_proposal_brings_a_parked_entry_back_but_not_a_note(diary, agent):
     diary.write(MOVER, "Lovely weather for a walk")
-    for answer in ("Skip", "Not a decision"):
+    for _ in range(2):
         diary.answer("/review")
-        diary.tap(answer)
-    diary.answer("/review")
-    diary.tap("Skip")
+        diary.tap("Skip")
     assert [entry.status for entry in diary.journal.entries.where()] == ["parked", "note"]
 
     assert "is a note" in agent.refused("propose_card", entry_id=2, **ADVICE)
@@ -246,7 +244,7 @@ def test_standard_output_carries_only_the_protocol(home, tmp_path):
                 assert json.loads(server.stdout.readline())["id"] == message["id"]
         rest, log = server.communicate(timeout=60)
     assert (rest, server.returncode) == ("", 0)
-    assert "Cannot download the search model" in log and "toaster" not in log
+    assert "Cannot download the language model" in log and "toaster" not in log
 
 
 def test_without_the_extra_one_line_says_how_to_get_it():
