@@ -15,6 +15,7 @@ _PROMPTS = {
     '{"card": NUMBER': "judge",
     '{"answer": "..."}': "answer",
     '{"situations"': "situations",
+    '{"cause": "..."': "critic",
 }
 _NO_FAULT = {"check": {"wrong": []}, "check-question": {"fits": True}}
 _VERDICT_KEYS = {"check": "wrong", "judge": "card"}
