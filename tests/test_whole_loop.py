@@ -19,8 +19,8 @@ ENGLISH = {
         "decision": "Took the cheaper mover, $400 instead of $650",
         "expected": "Done by noon",
         "actual": "They came at 3pm and charged $180 more for the stairs",
-        "gap": None,
-        "pattern": None,
+        "gap": "Worse than expected",
+        "pattern": "Hidden costs",
         "lesson": "A phone quote isn't a price",
         "action": "Get stairs and start time in writing first",
     },
@@ -47,8 +47,8 @@ CHINESE = {
         "decision": "选了便宜的搬家公司，800块而不是1300",
         "expected": "中午就能搬完",
         "actual": "下午三点才到，还加收了300块楼层费",
-        "gap": None,
-        "pattern": None,
+        "gap": "比预期差",
+        "pattern": "隐性成本",
         "lesson": "电话报价不算数",
         "action": "先把楼层费和到场时间写进合同",
     },
@@ -85,7 +85,7 @@ def test_a_decision_becomes_a_lesson_that_comes_back(
 
     reviewer.send(f"/time {a_minute_ago()}")
     reviewer.sees(story["week"])
-    reviewer.sees(story["questions"][0] if with_model else story["entry"])
+    reviewer.sees(story["questions"][0] if with_model else card["decision"])
     reviewer.send(story["result"])
     second = reviewer.sees()
     if with_model:
@@ -129,7 +129,7 @@ def test_a_review_missed_while_off_comes_once_and_the_recorder_points_to_it(
     assert "https://t.me/reviewer_bot" in recorder.sees("Your review is ready").text
 
     reviewer.send("/start")
-    reviewer.sees(ENGLISH["entry"])
+    reviewer.sees(ENGLISH["guided"]["expected"])
     bots.process.terminate()
     assert bots.wait() == 0
     bots.start()

@@ -31,4 +31,6 @@ def as_kept(journal: Journal, entry: Entry) -> str:
     if entry.status == "done" and (decision := journal.entries.get(entry.result_of)):
         title = clip(tell(decision)["decision"] or "", 60)
         return render(texts.ADDED_TO(title=title), journal.language, journal.today)
-    return understood(journal, entry, texts.NOTED if entry.status == "open" else texts.KEPT_AS_NOTE)
+    return understood(
+        journal, entry, texts.NOTED if entry.status == "open" else texts.NOTED_AS_A_NOTE
+    )

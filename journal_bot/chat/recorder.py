@@ -10,7 +10,7 @@ from journal_bot.chat.commands import amend, ask, preferences
 from journal_bot.chat.commands.undo import undo
 from journal_bot.chat.reread import reread
 from journal_bot.chat.routes import button, job
-from journal_bot.chat.turn import Chat, StaleButton
+from journal_bot.chat.turn import Buttons, Chat, StaleButton
 from journal_bot.chat.work import Finish, Work
 from journal_bot.journal import access, entries
 from journal_bot.reading.reading import Kind
@@ -73,8 +73,11 @@ def _acknowledge(chat: Chat, entry: Entry, guesses: Sequence[Entry] = ()) -> Non
         news.acknowledge(chat, entry, list(guesses))
     elif entry.kind == "other":
         ways = [amend.it_is_a_decision.button(chat, texts.IT_IS_A_DECISION, entry)]
-        buttons = [[*ways, _join_button(chat, entry)]]
-        chat.replace(texts.KEPT_AS_NOTE, buttons=buttons, entry_id=entry.id)
+        buttons: Buttons = [
+            [*ways, undo.button(chat, texts.UNDO, entry)],
+            [_join_button(chat, entry)],
+        ]
+        chat.replace(texts.NOTED_AS_A_NOTE, buttons=buttons, entry_id=entry.id)
     elif entry.kind == "undecided":
         deciding.offer_help(chat, entry)
         reminder.look_for_reminder(chat, entry)

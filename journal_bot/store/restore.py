@@ -89,6 +89,11 @@ def carry_over(db: Database, current: sqlite3.Connection | None) -> None:
         "INSERT OR IGNORE INTO forgotten SELECT id, ? FROM users WHERE id = ?",
         readable(current, "SELECT digest, user_id FROM forgotten"),
     )
+    # A key that was replaced, or whose agent was removed, opens nothing again.
+    keys = dict(readable(current, "SELECT user_id, key_digest FROM agents"))
+    for (user_id,) in db.execute("SELECT user_id FROM agents").fetchall():
+        digest = keys.get(user_id) or f"none {user_id}"
+        db.execute("UPDATE agents SET key_digest = ? WHERE user_id = ?", [digest, user_id])
     db.conn.commit()
 
 

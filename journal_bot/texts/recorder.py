@@ -21,6 +21,7 @@ HOW_TO_CORRECT = Text(
 )
 NO_DATE = Text("No date", "不设日期")
 NO_CONFIDENCE = Text("No confidence", "不设把握")
+NOTED_AS_A_NOTE = Text("Noted, but not as a decision", "记下了，不过没算作决定")
 KEPT_AS_NOTE = Text("Kept as a note", "记成便条了")
 A_NEW_ENTRY = Text("A new entry", "是新记录")
 IT_IS_A_DECISION = Text("It's a decision", "这是个决定")

@@ -35,7 +35,7 @@ def test_a_decision_is_echoed_in_a_line(diary, text, said):
 
 
 def test_a_note_says_so_is_counted_and_is_one_tap_from_a_decision(diary):
-    assert diary.write("need milk and wipes") == "Kept as a note"
+    assert diary.write("need milk and wipes") == "Noted, but not as a decision"
     diary.wait(hours=1)
     diary.write(NANNY)
     assert "1 decision, about a minute. 1 note is left out." in diary.answer("/review")

@@ -79,7 +79,7 @@ def test_a_question_is_answered_and_kept_out_of_the_review(diary):
 
 def test_a_reply_is_in_the_language_of_the_message_unless_one_is_set(diary):
     assert diary.write("决定先不换工作，再观察一阵") == "记下了"
-    assert diary.write("ok") == "记成便条了"
+    assert diary.write("ok") == "记下了，不过没算作决定"
     assert diary.write("Signed the gym contract") == "Noted"
     assert diary.write("决定报个游泳班") == "记下了"
     diary.write("/language english")

@@ -36,7 +36,7 @@ def test_one_tap_gives_a_whole_card_whose_guesses_were_marked(drafted):
         "Pattern: Hidden costs*",
         "Lesson: A phone quote isn't a price",
         "Action: Get stairs and start time in writing first",
-        "* my guess",
+        "* my guess or wording",
     ]
     assert drafted.labels == ["Save", "Edit", "No lesson"]
     assert "*" not in drafted.tap("Save")

@@ -21,6 +21,8 @@ def test_add_prints_the_entry_and_list_puts_the_oldest_first(home):
         "due_on": "2021-01-20",
         "confidence": 0.7,
         "tags": ["work"],
+        "kind": "decision",
+        "about": None,
         "status": "open",
         "outcome": None,
         "card": None,
@@ -49,12 +51,12 @@ def test_add_loads_nothing_heavy(home):
     command = [sys.executable, "-X", "importtime", "-m", "journal_bot", "add", entry]
     imports = subprocess.run(command, env=environment(home.settings), capture_output=True).stderr
     assert b"sqlite_utils" in imports
-    for heavy in (b"lancedb", b"openai", b"ctranslate2", b"numpy", b"telegram", b"dateparser"):
+    for heavy in (b"lancedb", b"openai", b"ctranslate2", b"torch", b"telegram", b"dateparser"):
         assert b" " + heavy + b"\n" not in imports
 
 
 def test_the_whole_loop_runs_on_piped_lines_and_recall_finds_the_card(home):
-    lines = [MOVER[0], "/review", *MOVER[1:], "Hidden costs", "Save", MOVER_AGAIN, "/quit", "Lost"]
+    lines = [MOVER[0], "/review", *MOVER[1:], "Save", MOVER_AGAIN, "/quit", "Lost"]
     done = home.command(input="\n".join(lines))
     assert "journal-bot setup" in done.stderr
     assert "You learned: A phone quote isn't a price" in done.stdout

@@ -81,7 +81,7 @@ def test_when_a_polling_loop_dies_the_process_exits_for_systemd_to_restart(
 
 def test_a_worker_that_dies_is_replaced_at_the_next_tick(diary, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(diary.store.jobs, "first", lambda *_: 1 / 0)
+        patch.setattr(diary.store.jobs, "first", lambda **_: 1 / 0)
         assert diary.write("Took the cheaper mover") == ""
     assert diary.wait(seconds=15) == "Noted"
 
@@ -90,18 +90,19 @@ def test_a_block_a_refusal_and_a_fault_hold_up_nothing(bots, telegram, recorder)
     bots.command("list")
     change_database(
         bots,
-        "CREATE TRIGGER fault BEFORE INSERT ON links WHEN new.text = 'A cursed one'"
+        "CREATE TRIGGER fault BEFORE INSERT ON entries"
+        " WHEN new.text = 'A cursed one' AND new.reading NOT NULL"
         " BEGIN SELECT RAISE(ABORT, 'A cursed one'); END",
     )
     telegram.blocked.add(1002)
     telegram.trouble = lambda _, fields: "#refused" in fields.get("text", "") and 400
     bots.start(JOURNAL_ALLOWED_USERS=f"{ME},1002")
     telegram.chat("recorder", 1002).send("From one who blocked the bot")
-    for text in ("First #refused", "A cursed one", "Last"):
+    for text in ("Took the bus #refused", "A cursed one", "Last"):
         recorder.send(text)
     assert "your words are safe" in recorder.sees().text
     recorder.sees("Noted")
-    assert bots.texts() == ["First #refused", "A cursed one", "Last"]
+    assert bots.texts() == ["Took the bus #refused", "A cursed one", "Last"]
     assert "cursed" not in "".join(bots.output)
 
 

@@ -9,6 +9,7 @@ from journal_bot.chat.review import detours, draft
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat
 from journal_bot.journal.sitting import Sitting
+from journal_bot.journal.story import story_of
 from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Card, Entry, Note
 from journal_bot.texts import cards as texts
@@ -58,6 +59,9 @@ def take_remark(chat: Chat, message: Incoming, entry: Entry, card: Card) -> None
 @button("place")
 def place(chat: Chat, note: Note, where: Destination) -> None:
     card = chat.card(note.entry_id)
-    so_far = getattr(card, where) if where not in card.suggested else None
+    is_users = where not in card.suggested
+    so_far = (
+        getattr(card, where) if is_users else story_of(chat.journal, chat.entry(card.id))[where]
+    )
     if note.text not in (so_far or ""):
         apply(chat, card, {where: f"{so_far}; {note.text}" if so_far else note.text})

@@ -10,7 +10,8 @@ from difflib import get_close_matches
 
 from dotenv.parser import parse_stream
 
-from journal_bot import voice
+from journal_bot import encoder, voice
+from journal_bot.encoder import download
 from journal_bot.errors import JournalError
 from journal_bot.frontends.cli import journal_checks, probes
 from journal_bot.frontends.cli import settings_file as file
@@ -193,11 +194,12 @@ def _voice(settings: Settings) -> Iterator[Finding]:
 
 
 def _embedder(settings: Settings) -> Iterator[Finding]:
-    if not embedder.is_ready(settings):
+    if not download.is_done():
         fix = "`run`, `chat` and `recall` download it. If they cannot, set HF_ENDPOINT to a mirror."
         yield note("Not downloaded yet, so search is by keyword only.", fix)
         return
     try:
+        encoder.load()  # it reads every message, whichever model search uses
         embedder.load(settings).embed(["hello"])
         yield ok(f"{settings.embedding_model or 'The local model'} works.")
     except JournalError as error:
