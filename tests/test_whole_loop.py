@@ -19,8 +19,8 @@ ENGLISH = {
         "decision": "Took the cheaper mover, $400 instead of $650",
         "expected": "Done by noon",
         "actual": "They came at 3pm and charged $180 more for the stairs",
-        "gap": None,
-        "pattern": None,
+        "gap": "Worse than expected",
+        "pattern": "Hidden costs",
         "lesson": "A phone quote isn't a price",
         "action": "Get stairs and start time in writing first",
     },
@@ -28,7 +28,9 @@ ENGLISH = {
         "scene": "Choosing a mover",
         "gap": "3 hours late, and $580 instead of $400",
         "pattern": "Hidden costs",
+        "insight": "The lowest price is often the least complete",
     },
+    "why": "The price is again only a quote on the phone.",
 }
 CHINESE = {
     "entry": "选了便宜的搬家公司，800块而不是1300，预计中午就能搬完。",
@@ -45,12 +47,18 @@ CHINESE = {
         "decision": "选了便宜的搬家公司，800块而不是1300",
         "expected": "中午就能搬完",
         "actual": "下午三点才到，还加收了300块楼层费",
-        "gap": None,
-        "pattern": None,
+        "gap": "比预期差",
+        "pattern": "隐性成本",
         "lesson": "电话报价不算数",
         "action": "先把楼层费和到场时间写进合同",
     },
-    "drafted": {"scene": "挑选搬家公司", "gap": "花了1100块而不是800块", "pattern": "隐性成本"},
+    "drafted": {
+        "scene": "挑选搬家公司",
+        "gap": "花了1100块而不是800块",
+        "pattern": "隐性成本",
+        "insight": "最低的报价往往最不完整",
+    },
+    "why": "这次又只凭电话报价。",
 }
 
 
@@ -68,7 +76,7 @@ def test_a_decision_becomes_a_lesson_that_comes_back(
         bots.settings |= model.settings
         model.script["question"] = [{"question": question} for question in story["questions"]]
         model.script["draft"] = [card]
-        model.script["judge"] = [{"card": 1}]
+        model.script["judge"] = [{"card": 1, "why": story["why"]}]
     bots.start(JOURNAL_REVIEW_AT=f"{datetime.now(UTC) - timedelta(days=1):%a %H:%M}")
     reviewer.send("/start")
     reviewer.sees("/review")
@@ -77,21 +85,22 @@ def test_a_decision_becomes_a_lesson_that_comes_back(
 
     reviewer.send(f"/time {a_minute_ago()}")
     reviewer.sees(story["week"])
-    first = reviewer.sees(story["entry"])
+    reviewer.sees(story["questions"][0] if with_model else card["decision"])
     reviewer.send(story["result"])
     second = reviewer.sees()
     if with_model:
-        assert story["questions"][0] in first.text and story["questions"][1] in second.text
+        assert story["questions"][1] in second.text
     reviewer.send(story["lesson"])
     reviewer.sees(card["action"])
     reviewer.tap(story["save"])
     reviewer.sees(story["done"])
-    assert bots.json("list")[0]["card"] == card | {"unless": None}
+    assert bots.json("list")[0]["card"] == {"insight": None, "unless": None} | card
 
     recorder.send(story["again"])
     assert recorder.sees().text == story["noted"]
     reminder = recorder.sees().text
     assert card["lesson"] in reminder and card["action"] in reminder
+    assert (story["why"] in reminder) == with_model
 
 
 def test_a_review_survives_a_kill_at_every_step(bots, recorder, reviewer):
@@ -107,7 +116,7 @@ def test_a_review_survives_a_kill_at_every_step(bots, recorder, reviewer):
         bots.start()
         reviewer.sees(expected)
         bots.kill()
-    assert bots.json("list")[0]["card"] == ENGLISH["guided"] | {"unless": None}
+    assert bots.json("list")[0]["card"] == ENGLISH["guided"] | {"insight": None, "unless": None}
 
 
 def test_a_review_missed_while_off_comes_once_and_the_recorder_points_to_it(
@@ -120,7 +129,7 @@ def test_a_review_missed_while_off_comes_once_and_the_recorder_points_to_it(
     assert "https://t.me/reviewer_bot" in recorder.sees("Your review is ready").text
 
     reviewer.send("/start")
-    reviewer.sees(ENGLISH["entry"])
+    reviewer.sees(ENGLISH["guided"]["expected"])
     bots.process.terminate()
     assert bots.wait() == 0
     bots.start()

@@ -11,6 +11,7 @@ FIELDS = {
     "actual": Text("Actual", "实际"),
     "gap": Text("Gap", "差距"),
     "pattern": Text("Pattern", "模式"),
+    "insight": Text("Insight", "洞察"),
     "lesson": Text("Lesson", "教训"),
     "action": Text("Action", "行动"),
     "unless": Text("Unless", "例外"),
@@ -19,7 +20,7 @@ FIELD = Text("{label}: {value}", "{label}：{value}")
 IN_HINDSIGHT = Text("{value} (said afterwards)", "{value}（事后回忆）")
 SUGGESTED = Text("{value} (suggested)", "{value}（建议）")
 GUESSED = Text("{value}*", "{value}*")
-MY_GUESS = Text("* my guess", "* 是我猜的")
+MY_GUESS = Text("* my guess or wording", "* 是我的推测或措辞")
 BY_AGENT = Text("Your AI tool proposed this card.", "这张卡片由你的 AI 工具提议。")
 HEADING = Text("Card {id} · {day}", "卡片 {id} · {day}")
 EVIDENCE = Text("Also on: {days}", "同样的事还发生在：{days}")

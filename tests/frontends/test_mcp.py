@@ -14,6 +14,7 @@ from journal_bot.encoder import download
 from journal_bot.journal import entries
 from journal_bot.store.models import MAX_ENTRY_LENGTH, User
 from journal_bot.texts.cards import OUTCOMES
+from tests.support.agents import DO, WHEN, Support
 from tests.support.process import COMMAND, environment
 
 mcp = pytest.importorskip("mcp")
@@ -47,10 +48,11 @@ class Agent:
 
 
 @contextmanager
-def connected(home, **settings):
+def connected(home, *options, **settings):
     env = environment(home.settings | settings)
     client = mcp.Client(
-        mcp.StdioServerParameters(command=COMMAND, args=["mcp"], env=env), read_timeout_seconds=120
+        mcp.StdioServerParameters(command=COMMAND, args=["mcp", *options], env=env),
+        read_timeout_seconds=120,
     )
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
         yield Agent(portal, client)
@@ -82,7 +84,7 @@ def test_a_proposal_becomes_a_lesson_only_when_the_user_saves_it(home, diary, ag
 
     review = diary.answer("/review")
     assert "your AI tool wrote" in review and f"Your AI tool added: “{CLAIMED_AGAIN}”" in review
-    assert f"{ADVICE['lesson']} (suggested)" in review
+    assert f"{ADVICE['lesson']}*" in review
     assert "Your AI tool proposed this card." in review
     diary.tap("Save")
 
@@ -105,7 +107,7 @@ def test_a_failure_needs_no_earlier_entry_and_leaves_the_language_alone(diary, a
     agent.call("propose_card", entry_id=failure["id"], lesson="迁移总会出错", action="先做备份")
 
     review = diary.answer("/review")
-    assert "Actual: 丢了两个小时的订单 (suggested)" in review
+    assert "实际：丢了两个小时的订单*" in review
     assert diary.journal.language == "en" and failure["outcome"] == "no"
 
 
@@ -124,7 +126,7 @@ def test_the_user_alone_says_how_their_forecast_turned_out(diary, agent):
     card = agent.call("propose_card", entry_id=1, actual="Done at 3pm", **ADVICE)["proposal"]
     assert card["actual"] == "They finished at 4pm"
     review = diary.answer("/review")
-    assert "Actual: They finished at 4pm\n" in review and "(suggested)" in review
+    assert "Actual: They finished at 4pm\n" in review and "* my guess" in review
 
 
 def test_an_outcome_that_the_user_gave_stands(diary, agent):
@@ -171,11 +173,9 @@ def test_save_approves_only_the_wording_that_the_user_saw(diary, agent):
 
 def test_a_proposal_brings_a_parked_entry_back_but_not_a_note(diary, agent):
     diary.write(MOVER, "Lovely weather for a walk")
-    for answer in ("Skip", "Not a decision"):
+    for _ in range(2):
         diary.answer("/review")
-        diary.tap(answer)
-    diary.answer("/review")
-    diary.tap("Skip")
+        diary.tap("Skip")
     assert [entry.status for entry in diary.journal.entries.where()] == ["parked", "note"]
 
     assert "is a note" in agent.refused("propose_card", entry_id=2, **ADVICE)
@@ -244,7 +244,7 @@ def test_standard_output_carries_only_the_protocol(home, tmp_path):
                 assert json.loads(server.stdout.readline())["id"] == message["id"]
         rest, log = server.communicate(timeout=60)
     assert (rest, server.returncode) == ("", 0)
-    assert "Cannot download the search model" in log and "toaster" not in log
+    assert "Cannot download the language model" in log and "toaster" not in log
 
 
 def test_without_the_extra_one_line_says_how_to_get_it():
@@ -252,3 +252,25 @@ def test_without_the_extra_one_line_says_how_to_get_it():
     done = subprocess.run([sys.executable, "-c", script, "mcp"], capture_output=True, text=True)
     (line,) = done.stderr.splitlines()
     assert "--extra mcp" in line and (done.stdout, done.returncode) == ("", 1)
+
+
+def test_an_agent_gets_its_own_lessons_and_nobodys_words(home, diary):
+    diary.now = datetime.now(UTC)
+    support = Support(diary)
+    lesson = support.teach()
+    with connected(home, "--agent", "support") as agent:
+        entry = agent.call("record_failure", attempted=REFUND, happened="Rang +1 415 555 0132")
+        agent.call("propose_card", entry_id=entry["id"], **ADVICE)
+        assert "blender" not in json.dumps(agent.call("list_open"))
+        assert "no lesson" in agent.refused("rate_lesson", lesson_id=entry["id"], effect="helped")
+        shown = diary.answer("/review")
+        assert ADVICE["action"] in shown and "Rang [PHONE_1]" in shown
+
+        diary.write("My refund from the clinic has not arrived, so I will ring them")
+        recalled = agent.call("recall_lessons", situation="My refund has not arrived")
+        assert recalled == {"lessons": [{"id": lesson, "when": WHEN, "do": DO}]}
+        agent.call("rate_lesson", lesson_id=lesson, effect="harmed")
+        owners = diary.journal.entries.last().id
+        assert "no entry" in agent.refused("record_outcome", entry_id=owners, happened="It came")
+    assert "reported to harm" in diary.tap("Save")
+    assert "no agent named" in home.command("mcp", "--agent", "sales", check=False).stderr
