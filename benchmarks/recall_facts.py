@@ -38,7 +38,9 @@ def bm25(cards: list[Record], questions: list[str]) -> Ranks:
         db.execute("CREATE VIRTUAL TABLE cards USING fts5(terms)")
         for card in cards:
             lines = whole_text(card).splitlines()
-            db.execute("INSERT INTO cards VALUES (?)", [" ".join(" ".join(terms(x)) for x in lines)])
+            db.execute(
+                "INSERT INTO cards VALUES (?)", [" ".join(" ".join(terms(x)) for x in lines)]
+            )
         best = "SELECT rowid - 1 FROM cards(?) ORDER BY rank LIMIT 4"
         asked = (" OR ".join(f'"{term}"' for term in terms(each)) for each in questions)
         return [[at for (at,) in db.execute(best, [each])] for each in asked]

@@ -44,7 +44,9 @@ class Endpoint(Loopback):
 
 @pytest.fixture
 def endpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr("journal_bot.recall.search.background.cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr(
+        "journal_bot.recall.search.background.cache_dir", lambda: tmp_path / "cache"
+    )
     with Endpoint() as endpoint:
         endpoint.settings = {"embedding_model": "words", "embedding_url": f"{endpoint.url}/v1"}
         yield endpoint

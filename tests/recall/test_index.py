@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from journal_bot.recall.embedder.local import LocalEmbedder
+from journal_bot.errors import JournalError
+from journal_bot.reading import reader
 from journal_bot.recall.search import discard_index
 from tests.support.searched import KNEE, LOAN, MOVER, MOVING_AGAIN, Searched
 
@@ -44,8 +45,8 @@ def test_a_discarded_index_is_rebuilt_without_embedding_the_cards_again(me, monk
     discard_index(me.store.settings)
     assert not me.index.exists()
 
-    embedded, embed = [], LocalEmbedder.read
-    monkeypatch.setattr(LocalEmbedder, "read", lambda s, t: embedded.extend(t) or embed(s, t))
+    embedded, embed = [], reader.scan_all
+    monkeypatch.setattr(reader, "scan_all", lambda texts: embedded.extend(texts) or embed(texts))
     assert me.find(MOVING_AGAIN) == before
     assert embedded == [MOVING_AGAIN]
 
@@ -110,3 +111,18 @@ def test_discarding_loads_nothing_heavy(tmp_path):
         "print({'lancedb', 'onnxruntime', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_without_avx2_entries_are_recorded_and_the_log_says_what_to_install(
+    diary, real_embedder, monkeypatch, caplog
+):
+    monkeypatch.setattr("journal_bot.recall.search.processor._lacks_avx2", lambda: True)
+    me = Searched(diary.settings.data_dir)
+    me.write(**MOVER)
+    assert diary.write(MOVING_AGAIN).startswith("Noted")
+    diary.catch_up()
+    assert diary.journal.entries.last().text == MOVING_AGAIN
+    assert not (diary.settings.data_dir / "index").exists()
+    assert caplog.text.count("pip install lancedb-compat") == 1
+    with pytest.raises(JournalError, match="lancedb-compat"):
+        me.find("Brannigan")

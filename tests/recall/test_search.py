@@ -133,8 +133,8 @@ def test_a_tag_filters_and_a_shared_tag_or_pattern_counts(me):
 
 def test_a_confidence_and_a_date_make_no_two_entries_alike(me):
     me.write("Trying the night train. 70% sure. Check in 2 weeks", lesson="Bring earplugs")
-    assert me.lesson_scores("New glasses. 70% sure. Check in 2 weeks") == pytest.approx(
-        me.lesson_scores("New glasses."), abs=0.05
+    assert me.lesson_scores("Getting new glasses for reading. 70% sure. Check in 2 weeks") == pytest.approx(
+        me.lesson_scores("Getting new glasses for reading."), abs=0.05
     )
 
 
@@ -169,3 +169,33 @@ def test_the_log_line_has_none_of_the_journals_words(me):
     why = me.find("Brannigan").hits[0].why
     assert "share 1.00" in why
     assert "brannigan" not in why.lower()
+
+
+def test_the_same_trap_reminds_in_another_area_and_the_same_topic_alone_does_not(me):
+    angry = me.write("sent a furious email to the landlord", lesson="Never send anything angry")
+    assert me.reminder("im livid, going to have it out with him on slack right now") == angry
+    assert me.reminder("paying the landlord by standing order from june") is None
+
+
+def test_a_question_finds_what_its_subject_finds_in_either_language(me):
+    hired = me.write("招了个销售，面试很能说，三个月没开单", lesson="招人要先做背景调查")
+    movers = me.write("Hired the cheapest movers for the new flat", lesson="Ask what stairs cost")
+    assert me.fitting("招人", asking=True)[0] == hired
+    assert me.fitting("我在招人上老犯什么错", asking=True, subject="招人")[0] == hired
+    assert movers in me.fitting("我之前搬家学到了什么", asking=True, subject="搬家")
+    assert me.fitting("how long was I out after the knee injury", asking=True)[0] == me.knee
+
+
+def test_overpromises_in_other_words_are_one_rule_and_other_lessons_are_not(me):
+    overpromises = [
+        me.write(text, lesson=lesson)
+        for text, lesson in [
+            ("said yes to running the school fair as well", "stop saying yes to everything"),
+            ("答应同时接三个项目", "别什么都答应，先看自己有没有时间"),
+            ("agreed to two extra shifts and coaching the team", "one commitment at a time"),
+            ("took on a third client in the same month", "I promise more than I have hours for"),
+            ("told both sisters I'd help that weekend", "check my diary before agreeing to more"),
+        ]
+    ]
+    assert all(me.search.same_lesson(1, card) in overpromises for card in overpromises)
+    assert [me.search.same_lesson(1, card) for card in (me.mover, me.loan, me.knee)] == [None] * 3

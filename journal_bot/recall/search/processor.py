@@ -2,7 +2,7 @@
 
 import platform
 from functools import cache
-from importlib import metadata
+from importlib import import_module, metadata
 
 from journal_bot.errors import JournalError
 
@@ -12,8 +12,7 @@ class NoSearch(JournalError):
 
 
 def _lacks_avx2() -> bool:
-    from numpy._core._multiarray_umath import __cpu_features__ as has
-
+    has = import_module("numpy._core._multiarray_umath").__cpu_features__
     return platform.machine().lower() in ("x86_64", "amd64") and not has["AVX2"]
 
 
