@@ -181,9 +181,9 @@ def _fit_twins(space: Space, journals: Journals) -> None:
             for row, other in enumerate(cards[at + 1 :]):
                 is_twin = other.rule == card.rule
                 if is_twin or not other.kin & card.kin:
-                    own = {name: found[name][row] for name in ("theme", "pattern")} | {"one": 1}
+                    own = {name: values[row] for name, values in found.items()} | {"one": 1}
                     pairs.append(Choice(own, np.array([is_twin]), weight if is_twin else 1))
-    weights()["twin"] = fit_choices(pairs, ["theme", "pattern", "one"])
+    weights()["twin"] = fit_choices(pairs, list(pairs[0].features))
     is_twin = np.array([pair.right[0] for pair in pairs])
     odds = np.exp([weigh("twin", pair.features) for pair in pairs])
     offered = odds / (1 + odds) >= twins.SAME

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from sqlite_utils import Database
@@ -15,8 +16,8 @@ from journal_bot.recall.search.results import Fit, Hit
 from journal_bot.recall.search.space import PARTS, Placed
 from journal_bot.recall.weights import Features, weigh, weights
 
-# The chances from which a card is shown unasked, and an entry to someone who asked.
-REMIND, PLAUSIBLE = 0.53, 0.15
+REMIND = 0.53  # the chance from which a card is shown unasked
+PLAUSIBLE = {"remind": 0.3, "answer": 0.15}  # and from which an entry is worth listing
 _SHARED_TAG = 0.3  # added to a score. The corpus has too few tags to fit it.
 
 
@@ -59,6 +60,12 @@ def chance_features(score: float, among: int) -> Features:
     return {"score": score, "crowd": math.sqrt(math.log(max(among, 3))), "one": 1}
 
 
+@lru_cache(16)
+def _calibration(job: str, basis: str, among: int) -> tuple[float, float]:
+    model = f"{job} by {basis}: chance"
+    return weights()[model]["score"], weigh(model, chance_features(0, among))
+
+
 @dataclass(frozen=True)
 class Match:
     entry_id: int
@@ -68,8 +75,8 @@ class Match:
     votes: float = 0
 
     def chance(self, job: str, among: int) -> float:
-        odds = weigh(f"{job} by {self.basis}: chance", chance_features(self.scores[job], among))
-        return 1 / (1 + math.exp(-odds - self.votes))
+        slope, offset = _calibration(job, self.basis, among)
+        return 1 / (1 + math.exp(-(slope * self.scores[job] + offset + self.votes)))
 
     def with_votes(self, card_id: int, votes: float) -> "Match":
         return replace(self, entry_id=card_id, votes=votes)
@@ -77,7 +84,7 @@ class Match:
     def hit(self, job: str, among: int) -> Hit:
         chance = self.chance(job, among)
         fit: Fit = "none"
-        if max(chance, self.chance("answer", among)) >= PLAUSIBLE:
+        if max(chance, self.chance("answer", among)) >= PLAUSIBLE[job]:
             fit = "remind" if self.chance("remind", among) >= REMIND else "plausible"
         parts = {"chance": chance, **self.features, "votes": self.votes}
         why = ", ".join(f"{name} {value:.2f}" for name, value in parts.items() if round(value, 2))
@@ -97,13 +104,10 @@ def score(
     )
     if not tags:
         return []
+    own_terms = [terms[id].split() for id in tags]  # while the query is still being embedded
     placed = query.placed
     absent = np.zeros_like(placed.vectors[:1]) if placed else np.zeros(0, np.float32)
-    own_terms, own_vectors = (
-        [terms[id].split() for id in tags],
-        [vectors.get(id, absent) for id in tags],
-    )
-    found = features(query.weights, placed, own_terms, own_vectors)
+    found = features(query.weights, placed, own_terms, [vectors.get(id, absent) for id in tags])
     bases = [_basis(placed if id in vectors else None) for id in tags]
     scores = {
         basis: {job: weigh(f"{job} by {basis}", found).tolist() for job in ("remind", "answer")}

@@ -9,17 +9,18 @@ from journal_bot.recall.search.documents import Document
 from journal_bot.recall.search.space import PARTS, Space
 from journal_bot.recall.weights import Features, weigh
 
-SAME = 0.7  # the chance from which two cards are offered as one
+SAME = 0.65  # the chance from which two cards are offered as one
 
 
 def twin_features(vectors: Sequence[tuple[Floats, Floats]]) -> Features:
-    """Of the first card against each other: the theme of their advice, and their patterns."""
+    """Of the first card against each other."""
     alone, whole = (np.stack(each) for each in zip(*vectors, strict=True))
-    themes, patterns = alone[:, PARTS["theme"]][:, :-2], whole[:, PARTS["pattern"]]
     # The two columns left out are corrections that suit only a query.
+    advice, story = (rows[:, PARTS["theme"]][:, :-2] for rows in (alone, whole))
+    patterns = whole[:, PARTS["pattern"]]
     return {
-        "one": 1,
-        "theme": themes[1:] @ themes[0],
+        "advice": advice[1:] @ advice[0],
+        "story": story[1:] @ story[0],
         "pattern": np.sqrt(patterns[1:] @ patterns[0]),
     }
 
@@ -34,5 +35,5 @@ def find_twin(space: Space, card: Document, others: Sequence[Document]) -> int |
     vectors = twin_vectors(space, [card, *others])
     if not vectors[0][0][PARTS["pattern"]].any():
         return None
-    odds = np.exp(weigh("twin", twin_features(vectors)))
+    odds = np.exp(weigh("twin", {**twin_features(vectors), "one": 1}))
     return others[odds.argmax()].id if odds.max() / (1 + odds.max()) >= SAME else None
