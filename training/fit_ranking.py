@@ -28,7 +28,7 @@ FEATURES = {
     "remind": {
         "words": ["exact", "words", "one"],
         "theme": ["theme", "familiarity", "exact", "one"],
-        "all": ["theme", "topic", "pattern", *_OWN, "familiarity", "exact", "one"],
+        "all": ["theme", "topic", "pattern", *_OWN, "familiarity", "exact", "words", "one"],
     },
     "answer": {
         "words": ["share", "words", "one"],

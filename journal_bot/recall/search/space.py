@@ -39,7 +39,7 @@ _DETAIL_BYTES = 120  # of a long entry; in a full passage, the last sentence wou
 _SHORTEST_PLAN_BYTES = 24
 _NAMED_PATTERN = 2  # the evidence that a card's own pattern counts for
 # How much the entry, what happened and what it taught count toward each part.
-_VIEWS = {"theme": (1, 0.5, 1), "topic": (1, 1, 0.5), "pattern": (0.7, 0.4, 1)}
+_VIEWS = {"theme": (1, 0.3, 1.3), "topic": (1, 1, 0.5), "pattern": (0.7, 0.4, 1)}
 
 Read = Callable[[Sequence[str]], tuple[Floats, Floats]]
 
