@@ -65,6 +65,7 @@ def converse(watch, say, tap, after_stats=lambda: None):
     for n in range(TRIES):
         step("record", say, "recorder", f"Decided to ask plumber {n} for a quote", "Noted")
         step("add to an entry", say, "recorder", "/note because he is nearby", "Added to")
+        step("a question", say, "recorder", "what did i decide last month", "decision")
         step("`/recall`", say, "recorder", f"/recall {fresh_text()}", "")
         step("`/entries`", say, "recorder", "/entries", "Entries 1")
         step("`/cards`", say, "recorder", "/cards", "Cards 1")
@@ -74,8 +75,12 @@ def converse(watch, say, tap, after_stats=lambda: None):
         step("draft", say, "reviewer", "Trades overbook. Ask for a date in writing", "Action:")
         step("save, compare, digest", tap, "reviewer", "Save", "Done")
         step("`/patterns`", say, "recorder", "/patterns", "recur")
+        say("recorder", f"Hiring painter {n} for the hall, 70% he is done by friday", "Noted")
+        step("news", say, "recorder", f"painter {n} finished the hall three days late", "")
+        say("recorder", "/undo", "Undone")
+        say("recorder", "/undo", "Undone")
         step("`/settings`", say, "recorder", "/settings", "Zone")
-        say("recorder", f"Decided on hat {n}", "Noted")
+        say("recorder", f"Decided to buy hat {n}", "Noted")
         step("`/undo`", say, "recorder", "/undo", "Undone")
     for _ in range(TRIES):
         step("`/stats`", say, "recorder", "/stats", "decisions")

@@ -45,30 +45,30 @@ class Year:
             ] += 1
         return [job_id]
 
-    def say(self, person: int, bot: str, text: str) -> None:
+    async def say(self, person: int, bot: str, text: str) -> None:
         self.written += len(text.encode())
-        self.engine.handle(person, Incoming(bot=bot, at=self.now, text=text))
+        await self.engine.handle(person, Incoming(bot=bot, at=self.now, text=text))
 
     async def day(self) -> None:
         for person in self.people:
-            self.say(person, "recorder", f"Decided: {fresh_text()}")
+            await self.say(person, "recorder", f"Decided: {fresh_text()}")
         for _ in range(24):
             await self.engine.tick(self.people)
             await self.engine.queue.drained()
-            while self.answer_reviews():
+            while await self.answer_reviews():
                 await self.engine.queue.drained()
             self.now += timedelta(hours=1)
         await self.engine.recall.catch_up(print)
         await self.engine.look_after()
 
-    def answer_reviews(self) -> bool:
+    async def answer_reviews(self) -> bool:
         waiting = self.store.db.execute(
             "SELECT user_id, step, turn FROM reviews WHERE step != 'idle'"
         )
         for person, step, turn in (rows := waiting.fetchall()):
             card = CARDS[(person + turn) % len(CARDS)]
             answer = card["actual"] if turn % 2 else f"{card['lesson']}. {card['action']}"
-            self.say(person, "reviewer", "save" if step == "draft" else answer)
+            await self.say(person, "reviewer", "save" if step == "draft" else answer)
         return bool(rows)
 
 
