@@ -3,7 +3,7 @@
     uv run python -m benchmarks.week
 
 Each of our own lives sends five decisions, two notes and one piece of news, and answers the review:
-three results are in, and two are not. They tap only what they must. It uses nothing but the `Diary`,
+three results are in, and two are not. They tap only what they must. It uses only the `Diary`,
 so it also runs in a checkout of an earlier release.
 """
 

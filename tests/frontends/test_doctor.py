@@ -1,4 +1,5 @@
 import sqlite3
+import threading
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
@@ -155,9 +156,10 @@ def test_old_entries_in_no_backup_and_a_damaged_backup(home):
 
 def test_stuck_work_is_reported_and_goes_through_after_a_retry(bots, telegram, recorder):
     bots.start()
-    telegram.trouble = lambda method, _: 502 if method == "sendMessage" else None
+    tried = threading.Event()
+    telegram.trouble = lambda method, _: (tried.set() or 502) if method == "sendMessage" else None
     recorder.send(PRIVATE)
-    telegram.until(lambda: not telegram.unconfirmed["recorder"])
+    assert tried.wait(60)
     bots.kill()
     change(bots, "UPDATE jobs SET queued_at = '2020-01-01T00:00:00+00:00'")
     assert "waiting for over an hour" in doctor(bots, problems=1)

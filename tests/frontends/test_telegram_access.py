@@ -84,14 +84,14 @@ def test_the_owner_invites_and_removes_a_friend_who_has_their_own_journal(bots, 
 
 def test_the_owner_stays_when_the_list_is_reordered(bots, telegram, recorder):
     bots.start()
-    recorder.send("Mine")
+    recorder.send("Selling my car")
     recorder.sees("Noted")
     bots.kill()
     bots.start(JOURNAL_ALLOWED_USERS=f"{FRIEND}, {ME}")
     friend = telegram.chat("recorder", FRIEND)
-    friend.send("Theirs")
+    friend.send("Buying a bike")
     friend.sees("Noted")
-    assert bots.texts() == ["Mine"]
+    assert bots.texts() == ["Selling my car"]
 
 
 def test_no_button_or_id_reaches_another_users_journal(diary):

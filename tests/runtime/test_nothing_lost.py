@@ -73,7 +73,7 @@ def test_when_a_polling_loop_dies_the_process_exits_for_systemd_to_restart(
 
     with monkeypatch.context() as patch:
         patch.setattr(telegram, "_call", no_list_of_updates)
-        recorder.send("Left the flat")
+        recorder.send("Signing up for the choir")
         assert bots.wait() == 1 and "Stopped by a fault" in bots.output[-1]
     bots.start()
     telegram.until(lambda: 2 in acknowledged(recorder))
