@@ -27,7 +27,7 @@ _AT_A_TIME = 64
 
 
 @dataclass
-class Summary:
+class RunReport:
     read: int = 0
     new: int = 0  # or changed since the last run
     failures: int = 0
@@ -42,7 +42,7 @@ class Summary:
 class Run:
     def __init__(self, journal: AgentJournal, spool: Spool, bad_lines: logs.BadLines) -> None:
         self.journal, self.spool, self.bad_lines = journal, spool, bad_lines
-        self.summary = Summary(read=len(spool))
+        self.summary = RunReport(read=len(spool))
 
     def score(self, remember: bool, advance: Callable[[int], object] = lambda _: None) -> None:
         """Only what is new or has changed is encoded. A run that is cut short loses little."""

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from journal_bot.chat.turn import Chat
 from journal_bot.journal.sitting import Sitting
-from journal_bot.store.messages import Choice, Incoming, Prompt
+from journal_bot.store.messages import Incoming, Offer, Prompt
 
 # In the recorder, words that come later than this are a new entry.
 _RECORDER_WAITS_FOR = timedelta(minutes=30)
@@ -18,12 +18,12 @@ def pending(chat: Chat, message: Incoming) -> Prompt | None:
     return prompt
 
 
-def named(prompt: Prompt, message: Incoming) -> Choice | None:
+def named(prompt: Prompt, message: Incoming) -> Offer | None:
     words = message.text.strip(" .!。！\n").casefold()
     return next((each for each in reversed(prompt.choices) if words in each.labels), None)
 
 
-def meant(chat: Chat, prompt: Prompt, message: Incoming) -> Choice | None:
+def meant(chat: Chat, prompt: Prompt, message: Incoming) -> Offer | None:
     says, sitting = message.reading.says, Sitting(chat.journal)
     asking = chat.bot == "reviewer" and sitting.is_open and sitting.expects_answer_at(message.at)
     if asking and says != "values":

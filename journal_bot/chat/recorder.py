@@ -12,7 +12,7 @@ from journal_bot.chat.reread import reread
 from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Buttons, Chat, StaleButton
 from journal_bot.chat.work import Finish, Work
-from journal_bot.journal import access, entries
+from journal_bot.journal import access, entries, moves
 from journal_bot.reading.reading import Kind
 from journal_bot.recall.news import might_be_news, place_news
 from journal_bot.store.messages import Button, Incoming, Prompt
@@ -106,7 +106,7 @@ def add_to_previous(chat: Chat, entry: Entry, previous_id: int) -> None:
     if not previous or not entries.is_untouched(journal, entry):
         raise StaleButton
     entries.extend(journal, previous, entry.text, entry.written_at)
-    entries.absorb(journal, entry, into=previous)
+    moves.absorb(journal, entry, into=previous)
     reread.later(chat, previous.id, "joined", chat.tapped)
 
 

@@ -20,7 +20,7 @@ from pydantic_core import to_jsonable_python
 
 from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.chat.work import Finish, Work
-from journal_bot.store.messages import Button, Choice
+from journal_bot.store.messages import Button, Offer
 from journal_bot.store.models import Row
 from journal_bot.texts import Text
 
@@ -46,7 +46,7 @@ class Action(Generic[P]):
         data = ":".join([self._name, *parts])
         is_fixed = isinstance(label, Text) and not label.values
         labels = [label.en.casefold(), label.zh] if isinstance(label, Text) and is_fixed else []
-        choice = Choice(data=data, labels=labels, takes_day=bool(args) and type(args[-1]) is date)
+        choice = Offer(data=data, labels=labels, takes_day=bool(args) and type(args[-1]) is date)
         return Button(label=chat.words(label), data=data, choice=choice if self._typed else None)
 
     def tap(self, chat: Chat, parts: list[str]) -> None:

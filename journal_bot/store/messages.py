@@ -50,7 +50,7 @@ class Received(Row):
     failed: bool = False
 
 
-class Choice(BaseModel):
+class Offer(BaseModel):
     """A button, as what typed words are matched with. It holds none of the user's."""
 
     data: str
@@ -65,14 +65,14 @@ class Prompt(Row):
 
     bot: Bot = REQUIRED
     at: datetime = REQUIRED
-    choices: Annotated[list[Choice], STORED_AS_JSON] = Field(default_factory=list)
+    choices: Annotated[list[Offer], STORED_AS_JSON] = Field(default_factory=list)
     note_id: int | None = None
 
 
 class Button(BaseModel):
     label: str
     data: str
-    choice: Choice | None = Field(None, exclude=True)
+    choice: Offer | None = Field(None, exclude=True)
 
     def meaning(self, *says: Says) -> Self:
         """Words that say this press it too."""

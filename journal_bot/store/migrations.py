@@ -214,25 +214,6 @@ def m003_removals(db: Database) -> None:
     )
 
 
-@migrations()
-def m005_insight(db: Database) -> None:
-    db.execute("ALTER TABLE cards ADD COLUMN insight TEXT")
-
-
-@migrations()
-def m006_shares(db: Database) -> None:
-    db.execute(
-        "CREATE TABLE shares (id INTEGER PRIMARY KEY REFERENCES cards ON DELETE CASCADE,"
-        f" {_USER}, copy_id INTEGER NOT NULL UNIQUE)"
-    )
-    # However a share ends, its copy goes, and so does any reply that waits to show it.
-    db.execute(
-        "CREATE TRIGGER shares_delete AFTER DELETE ON shares BEGIN"
-        " DELETE FROM entries WHERE id = old.copy_id;"
-        " DELETE FROM jobs WHERE old.copy_id IN (SELECT value FROM json_each(about)); END"
-    )
-
-
 _AGENTS = f"""
 CREATE TABLE agents ({_ID}, {_USER} UNIQUE, name TEXT NOT NULL UNIQUE,
     key_digest TEXT NOT NULL UNIQUE, folder TEXT);
@@ -260,3 +241,22 @@ CREATE INDEX lesson_events_by_entry ON lesson_events (entry_id, user_id, kind, a
 def m004_agents(db: Database) -> None:
     for statement in _AGENTS.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def m005_insight(db: Database) -> None:
+    db.execute("ALTER TABLE cards ADD COLUMN insight TEXT")
+
+
+@migrations()
+def m006_shares(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE shares (id INTEGER PRIMARY KEY REFERENCES cards ON DELETE CASCADE,"
+        f" {_USER}, copy_id INTEGER NOT NULL UNIQUE)"
+    )
+    # However a share ends, its copy goes, and so does any reply that waits to show it.
+    db.execute(
+        "CREATE TRIGGER shares_delete AFTER DELETE ON shares BEGIN"
+        " DELETE FROM entries WHERE id = old.copy_id;"
+        " DELETE FROM jobs WHERE old.copy_id IN (SELECT value FROM json_each(about)); END"
+    )

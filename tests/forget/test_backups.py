@@ -6,7 +6,7 @@ from contextlib import closing
 
 from journal_bot.backup import rotation
 from journal_bot.cards import team
-from journal_bot.journal import entries
+from journal_bot.journal import moves
 from journal_bot.store import OWNER
 from journal_bot.store.models import Card, User
 from tests.support.backups import restore
@@ -80,7 +80,7 @@ def test_words_that_were_in_other_rows_then(diary):
     diary.write(SECRET, reply_to=diary.last_sent)
     as_a_note = rotation.back_up(diary.store)
     with diary.store.transaction():
-        entries.detach(diary.journal, diary.journal.notes.first())
+        moves.detach(diary.journal, diary.journal.notes.first())
     diary.wait(minutes=1)
     diary.write("Quillon signed nothing")
     apart = rotation.back_up(diary.store)

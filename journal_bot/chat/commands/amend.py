@@ -11,7 +11,7 @@ from journal_bot.chat.commands import browse
 from journal_bot.chat.reread import reread
 from journal_bot.chat.routes import button, command
 from journal_bot.chat.turn import Chat, StaleButton
-from journal_bot.journal import entries
+from journal_bot.journal import entries, moves
 from journal_bot.journal.sitting import Sitting
 from journal_bot.reading.reading import Says
 from journal_bot.store.messages import Button, Incoming
@@ -203,7 +203,7 @@ def not_a_decision(chat: Chat, entry: Entry) -> None:
 
 @button("own entry")
 def note_is_an_entry(chat: Chat, note: Note) -> None:
-    owner, entry = chat.entry(note.entry_id), entries.detach(chat.journal, note)
+    owner, entry = chat.entry(note.entry_id), moves.detach(chat.journal, note)
     changes.refresh_draft(chat.journal, owner)
     buttons = [[change.button(chat, texts.CHANGE, entry)]]
     chat.replace(understood(chat.journal, entry, texts.NOTED), buttons=buttons, entry_id=entry.id)

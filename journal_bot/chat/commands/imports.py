@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish, Work
-from journal_bot.journal import entries
+from journal_bot.journal import entries, moves
 from journal_bot.store.models import ANY_ENTRY, Attachment
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer import imports, worker
@@ -102,4 +102,4 @@ def _remove_placeholder(chat: Chat, attachment_id: int) -> None:
     if entry and not entry.text and entries.is_untouched(journal, entry):
         alone = journal.attachments.count(entry_id=entry.id) == 1
         if alone:
-            entries.remove(journal, entry)
+            moves.remove(journal, entry)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from journal_bot.cards import changes, guided
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat, StaleButton
-from journal_bot.journal import entries
+from journal_bot.journal import entries, moves
 from journal_bot.journal.sitting import Sitting
 from journal_bot.store.messages import Button
 from journal_bot.store.models import Entry, Note
@@ -103,8 +103,8 @@ def skip(chat: Chat, entry: Entry) -> None:
 @button("split")
 def split(chat: Chat, entry: Entry) -> None:
     journal, sitting = chat.journal, _sitting_at(chat, entry)
-    if len(entries.decisions_in(entry)) < 2 or journal.cards.get(entry.id):
+    if len(moves.decisions_in(entry)) < 2 or journal.cards.get(entry.id):
         raise StaleButton
     for question in journal.notes.unanswered(entry):
         journal.notes.delete(id=question.id)
-    sitting.turn_to(entries.split(journal, entry))
+    sitting.turn_to(moves.split(journal, entry))

@@ -13,7 +13,7 @@ from journal_bot.chat.review.restatement import restated
 from journal_bot.chat.routes import job
 from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish, Work
-from journal_bot.journal import entries
+from journal_bot.journal import entries, moves
 from journal_bot.journal.sitting import Sitting
 from journal_bot.journal.story import tell
 from journal_bot.store.messages import Button, Incoming
@@ -98,7 +98,7 @@ def _put(
 
 
 def _ways_out(chat: Chat, entry: Entry, topic: Topic) -> list[list[Button | None]]:
-    parts, story = len(entries.decisions_in(entry)), tell(entry)
+    parts, story = len(moves.decisions_in(entry)), tell(entry)
     is_plainly_one = story["expected"] or entry.due_on or entry.confidence is not None
     ways = [
         detours.too_early.button(chat, texts.TOO_EARLY, entry) if topic == "outcome" else None,

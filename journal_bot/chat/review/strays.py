@@ -5,7 +5,7 @@ from journal_bot.chat.commands import amend
 from journal_bot.chat.review import due, questions
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat, StaleButton
-from journal_bot.journal import entries
+from journal_bot.journal import entries, moves
 from journal_bot.journal.sitting import Sitting
 from journal_bot.reading.reading import Reading
 from journal_bot.store.messages import Incoming, Prompt
@@ -44,7 +44,7 @@ def it_was_an_answer(chat: Chat, stray: Entry, entry: Entry) -> None:
     note = Sitting(journal).question
     if not note or note.entry_id != entry.id or note.text:
         note = entries.add_note(journal, entry, "", stray.written_at)
-    entries.absorb(journal, stray, into=entry, note=note)
+    moves.absorb(journal, stray, into=entry, note=note)
     chat.replace(recorder_texts.ADDED_TO(title=views.title(chat, entry)), entry_id=entry.id)
     chat.tapped = None
     words = Incoming(
