@@ -7,8 +7,10 @@ import argparse
 import random
 import statistics
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 
 from benchmarks.recall_journals import ROOT, Record, StockHybrid, read, recombined, save_cards
@@ -33,7 +35,8 @@ class Answer:
         return cls(right, reminds, query["kind"] == "keyword")
 
 
-def ask(cards: list[Record], queries: list[Record]) -> list[Answer]:
+@contextmanager
+def searched(cards: list[Record]) -> Iterator[tuple[Search, dict[int, Record]]]:
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Store(Settings(data_dir=folder))) as store,
@@ -41,6 +44,11 @@ def ask(cards: list[Record], queries: list[Record]) -> list[Answer]:
         by_id = dict(zip(save_cards(store, cards), cards, strict=True))
         search = Search(store)
         search.catch_up()
+        yield search, by_id
+
+
+def ask(cards: list[Record], queries: list[Record]) -> list[Answer]:
+    with searched(cards) as (search, by_id):
         answers = []
         for query in queries:
             hits = search.find(OWNER, query["text"]).lessons
@@ -75,6 +83,16 @@ def report(name: str, answers: list[Answer]) -> None:
     print(f"| {name} |", *(f"{statistics.mean(flags):.2f} |" for flags in figures), flush=True)
 
 
+def repeats(cards: list[Record], queries: list[Record]) -> None:
+    """Two cards count as one rule if some query calls for both."""
+    pairs = {pair for query in queries for pair in permutations(query["relevant"], 2)}
+    with searched(cards) as (search, by_id):
+        twins = {card["id"]: search.same_lesson(OWNER, id) for id, card in by_id.items()}
+    offered = [(id, by_id[twin]["id"]) for id, twin in twins.items() if twin]
+    right, repeated = sum(pair in pairs for pair in offered), len({id for id, _ in pairs})
+    print(f"\n{repeated} cards have a repeat. {len(offered)} are offered one, {right} rightly.")
+
+
 def distractors(count: int) -> list[Record]:
     themes = [theme for path in sorted(ROOT.glob("training/*.jsonl")) for theme in read(path)]
     return recombined([card for theme in themes for card in theme["cards"]], count)
@@ -84,6 +102,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set", type=Path, help="a folder with cards.jsonl and queries.jsonl")
     parser.add_argument("--large", action="store_true", help="also among 1,000 more cards")
+    parser.add_argument("--repeats", action="store_true", help="also which cards are one rule")
     options = parser.parse_args()
     cards, queries = read(options.set / "cards.jsonl"), read(options.set / "queries.jsonl")
     embedder.prepare(Settings(), print)
@@ -101,6 +120,8 @@ def main() -> None:
     if options.large:
         report("with 1,000 distractors", ask(cards + distractors(1000), queries))
     report("LanceDB's stock hybrid", ask_stock_hybrid(cards, queries))
+    if options.repeats:
+        repeats(cards, queries)
 
 
 if __name__ == "__main__":

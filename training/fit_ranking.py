@@ -175,13 +175,14 @@ def _fit_twins(space: Space, journals: Journals) -> None:
     # Of a story's card, one other in twenty is a twin. A theme's has one in all.
     for cards, weight in (journals.story_cards, 1), (journals.theme_cards, 7):
         cards = [card for card in cards if card.document.views[2]]
-        vectors = twins.twin_vectors(space, [card.document for card in cards])
+        advice = space.of_documents([card.document.advice_alone for card in cards])
+        stories = space.of_documents([card.document for card in cards])
         for at, card in enumerate(cards[:-1]):
-            found = twins.twin_features(vectors[at:])
+            found = twins.twin_features(advice[at:], stories[at:])
             for row, other in enumerate(cards[at + 1 :]):
                 is_twin = other.rule == card.rule
                 if is_twin or not other.kin & card.kin:
-                    own = {name: values[row] for name, values in found.items()} | {"one": 1}
+                    own = {name: values[row] for name, values in found.items()}
                     pairs.append(Choice(own, np.array([is_twin]), weight if is_twin else 1))
     weights()["twin"] = fit_choices(pairs, list(pairs[0].features))
     is_twin = np.array([pair.right[0] for pair in pairs])

@@ -133,9 +133,9 @@ def test_a_tag_filters_and_a_shared_tag_or_pattern_counts(me):
 
 def test_a_confidence_and_a_date_make_no_two_entries_alike(me):
     me.write("Trying the night train. 70% sure. Check in 2 weeks", lesson="Bring earplugs")
-    assert me.lesson_scores("Getting new glasses for reading. 70% sure. Check in 2 weeks") == pytest.approx(
-        me.lesson_scores("Getting new glasses for reading."), abs=0.05
-    )
+    assert me.lesson_scores(
+        "Getting new glasses for reading. 70% sure. Check in 2 weeks"
+    ) == pytest.approx(me.lesson_scores("Getting new glasses for reading."), abs=0.05)
 
 
 def test_votes_move_a_cards_later_reminders(me):
@@ -188,14 +188,15 @@ def test_a_question_finds_what_its_subject_finds_in_either_language(me):
 
 def test_overpromises_in_other_words_are_one_rule_and_other_lessons_are_not(me):
     overpromises = [
-        me.write(text, lesson=lesson)
-        for text, lesson in [
-            ("said yes to running the school fair as well", "stop saying yes to everything"),
-            ("答应同时接三个项目", "别什么都答应，先看自己有没有时间"),
-            ("agreed to two extra shifts and coaching the team", "one commitment at a time"),
-            ("took on a third client in the same month", "I promise more than I have hours for"),
-            ("told both sisters I'd help that weekend", "check my diary before agreeing to more"),
+        me.write(text, actual=actual, lesson=lesson)
+        for text, actual, lesson in [
+            ("said yes to the school fair as well", "burnt out", "stop saying yes to everything"),
+            ("答应同时接三个项目", "两个延期了", "别什么都答应，先看自己有没有时间"),
+            ("agreed to extra shifts and coaching", "dropped both", "one commitment at a time"),
+            ("took on a third client", "all three were late", "I promise more than I can carry"),
+            ("helping both sisters that weekend", "let one down", "I can't be in two places"),
         ]
     ]
-    assert all(me.search.same_lesson(1, card) in overpromises for card in overpromises)
+    twins = [me.search.same_lesson(1, card) for card in overpromises]
+    assert set(twins) <= set(overpromises), twins
     assert [me.search.same_lesson(1, card) for card in (me.mover, me.loan, me.knee)] == [None] * 3

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from journal_bot.recall.search.meaning import Meaning
 
 _BEST = 8
-_COMPARED = 5
 # A search first embeds the newest entries that wait, within these limits; `catch_up` does the rest.
 _EMBEDDED_PER_SEARCH = 32
 _EMBEDDING_SECONDS = 2
@@ -78,9 +77,10 @@ class Search:
         db, space = self._store.db, self._meaning.space()
         if not space or not (own := read_documents(db, [card_id])):
             return None
-        near = self.find(user_id, own[0].views[2], exclude=card_id).lessons[:_COMPARED]
-        others = read_documents(db, [hit.entry_id for hit in near])
-        return find_twin(space, own[0], others) if others else None
+        near = self.find(user_id, own[0].views[2], exclude=card_id).lessons
+        stored = self._meaning.stored([card_id, *(hit.entry_id for hit in near)])
+        others = read_documents(db, list(stored.keys() - {card_id}))
+        return find_twin(space, [*own, *others], stored) if others and card_id in stored else None
 
     def catch_up(
         self, limit: int | None = None, progress: Callable[[int, int], None] | None = None
