@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 
 BEST = 4
 _EMBEDDED_AT_A_TIME = 16
+_LONGEST_KEYWORD_BYTES = 16
 _NOTHING = Found([], [], by_meaning=False)
 _warn_once = cache(logging.getLogger(__name__).error)
 _COOL_DOWN = timedelta(days=3)
@@ -84,7 +85,8 @@ class Recall:
         def look(search: Search) -> Found:
             reading = reader.read(query, today)
             subject = query[slice(*reading.topic)] if reading.topic else None
-            asking, tag = not reading.is_plan, next(iter(reading.tags), None)
+            asking = not reading.is_plan or len(query.encode()) <= _LONGEST_KEYWORD_BYTES
+            tag = next(iter(reading.tags), None)
             return search.find(user_id, query, tag=tag, asking=asking, subject=subject)
 
         return await self._if_able(look) or _NOTHING

@@ -134,8 +134,8 @@ def test_a_tag_filters_and_a_shared_tag_or_pattern_counts(me):
 def test_a_confidence_and_a_date_make_no_two_entries_alike(me):
     me.write("Trying the night train. 70% sure. Check in 2 weeks", lesson="Bring earplugs")
     assert me.lesson_scores(
-        "Getting new glasses for reading. 70% sure. Check in 2 weeks"
-    ) == pytest.approx(me.lesson_scores("Getting new glasses for reading."), abs=0.05)
+        "Getting new reading glasses. 70% sure. Check in 2 weeks"
+    ) == pytest.approx(me.lesson_scores("Getting new reading glasses."), abs=0.05)
 
 
 def test_votes_move_a_cards_later_reminders(me):

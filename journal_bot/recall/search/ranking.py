@@ -85,7 +85,7 @@ class Match:
         chance = self.chance(job, among)
         fit: Fit = "none"
         if max(chance, self.chance("answer", among)) >= PLAUSIBLE[job]:
-            fit = "remind" if self.chance("remind", among) >= REMIND else "plausible"
+            fit = "remind" if min(chance, self.chance("remind", among)) >= REMIND else "plausible"
         parts = {"chance": chance, **self.features, "votes": self.votes}
         why = ", ".join(f"{name} {value:.2f}" for name, value in parts.items() if round(value, 2))
         return Hit(self.entry_id, chance, fit, why)
