@@ -13,7 +13,7 @@ from training.stories import StoredEmbedder, by_writer
 
 _WITH_NO_DECISION = 0.15  # the share of news whose decision was never written down
 # How much each kind counts: by how often it is sent, and by what is lost when it is missed.
-_STAKES = {"decision": 6.0, "result": 1.0, "other": 0.7}
+_STAKES = {"decision": 4.0, "result": 1.0, "other": 0.7}
 
 
 def _features(model: StoredEmbedder, text: str, decisions: list[str]) -> Features:
@@ -61,7 +61,7 @@ def _fit_kinds(model: StoredEmbedder, sent: list[tuple[str, str, list[str]]]) ->
     kinds, choices = [kind for kind, _, _ in sent], []
     for kind, text, decisions in sent:
         shares = model.scores(text).choices["kind"]
-        match = _chances(_features(model, text, decisions)).max()
+        match = np.sort(_chances(_features(model, text, decisions)))[-3:].sum()
         options = [news.kind_features(shares, each, match) for each in news.KINDS]
         features = {name: np.array([each[name] for each in options]) for name in options[0]}
         stake = _STAKES[kind] * 200 / kinds.count(kind)

@@ -54,6 +54,12 @@ class Search:
     weight: float = 1
     by_rule: bool = True  # whether another card with the same rule would do
 
+    @property
+    def counts(self) -> float:
+        """The smaller a journal, the more often none of its cards applies."""
+        is_vain = self.wanted not in self.journal
+        return self.weight * (max(_SIZES) / len(self.journal)) ** (0.5 * is_vain)
+
     def is_right(self, card: Card) -> bool:
         is_twin = self.by_rule and self.wanted is not None and card.rule == self.wanted.rule
         return is_twin or card is self.wanted
@@ -165,7 +171,7 @@ def _fit(model: str, names: list[str], searches: list[Search], found: list) -> N
         best = search.journal[scores.argmax()]
         if search.is_right(best) or not search.is_unclear(best):
             chance = ranking.chance_features(scores.max(), len(scores))
-            firsts.append(Choice(chance, np.array([search.is_right(best)]), search.weight))
+            firsts.append(Choice(chance, np.array([search.is_right(best)]), search.counts))
     weights()[f"{model}: chance"] = fit_choices(firsts, ["score", "crowd", "one"])
 
 

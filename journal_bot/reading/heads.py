@@ -115,7 +115,10 @@ def _best(shares: dict[str, float]) -> str:
 def _kind(scores: Scores) -> Kind:
     shares = scores.choices["kind"]
     odds = {"decision": DECISION_ODDS, "result": RESULT_ODDS}
-    return cast(Kind, _best({name: share * odds.get(name, 1) for name, share in shares.items()}))
+    kind = _best({name: share * odds.get(name, 1) for name, share in shares.items()})
+    # An open choice is kept and reviewed too, so between these two nothing is at stake.
+    is_open = kind == "decision" and shares["undecided"] > shares["decision"]
+    return "undecided" if is_open else cast(Kind, kind)
 
 
 def _says(scores: Scores) -> Says:

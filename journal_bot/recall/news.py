@@ -21,9 +21,12 @@ _MOST_CANDIDATES = 200
 _MOST_READ_AGAIN = 24
 _COMPARED_CHARACTERS = 1000
 _GOOD_MATCH = 0.99
-# The corpus has no days, so these two are set by hand. Both are logarithms of odds.
+# The corpus has no days and one result to a decision, so these are set by hand.
+# All are logarithms of odds.
 _FOR_EACH_DOUBLING_OF_AGE = -0.4
 _WHEN_JUST_DUE = 1.5
+_WHEN_FORECAST = 0.7
+_WHEN_NOT_AWAITED = -1.5  # it is not made yet, or its result is known
 
 
 class Subject(NamedTuple):
@@ -51,7 +54,7 @@ def subjects(news: Entry, decisions: list[Entry]) -> list[Subject]:
 
     own, *topics = _topics([news, *decisions])
     features = match_features(news.text, [each.text for each in decisions], np.stack(topics) @ own)
-    timing = np.exp([_timing(news, each) for each in decisions])
+    timing = np.exp([_timing(news, each) + _awaited(each) for each in decisions])
     odds = np.exp(weigh("news", features)) * timing / timing.mean()
     found = map(Subject, decisions, (odds / (1 + odds.sum())).tolist())
     return sorted(found, key=lambda each: each.chance, reverse=True)
@@ -97,8 +100,34 @@ def _timing(news: Entry, decision: Entry) -> float:
     return _FOR_EACH_DOUBLING_OF_AGE * math.log2(1 + days / 7) + _WHEN_JUST_DUE / (1 + days / 7)
 
 
+def _awaited(decision: Entry) -> float:
+    roles = (
+        {part.role for part in decision.reading.parts.get("entry", ())} if decision.reading else ()
+    )
+    if decision.kind == "undecided" or decision.outcome:
+        return _WHEN_NOT_AWAITED
+    return _WHEN_FORECAST * ("expected" in roles or decision.confidence is not None)
+
+
+def _as_it_stands(journal: Journal, news: Entry, likely: list[Subject]) -> list[Subject]:
+    """The best three that are still there, allowing for the news that each already has."""
+    found, total = [], 1.0
+    for each in likely[:8]:
+        if decision := journal.entries.get(each.decision.id):
+            has_news = any(
+                other.id != news.id
+                for other in journal.entries.where(result_of=decision.id, status="done")
+            )
+            found.append(Subject(decision, each.chance * math.exp(_WHEN_NOT_AWAITED * has_news)))
+            total -= each.chance - found[-1].chance
+    best = sorted(found, key=lambda each: each.chance, reverse=True)[:3]
+    return [
+        Subject(each, chance / total) for each, chance in best if chance / total >= WORTH_OFFERING
+    ]
+
+
 def kind_features(shares: Mapping[Kind, float], kind: Kind, match: float) -> Features:
-    """`match` is the chance of the likeliest decision."""
+    """`match` is the chance of the three likeliest decisions together."""
     share = shares.get(kind, 0) + (shares.get("undecided", 0) if kind == "decision" else 0)
     return {
         "reader": math.log(share + 1e-4),
@@ -124,13 +153,9 @@ def place_news(journal: Journal, news: Entry, likely: list[Subject]) -> list[Ent
 
     Returns the guesses. News that fits nothing stays open, and is reviewed by itself.
     """
-    likely = [
-        Subject(decision, each.chance)
-        for each in likely[:3]
-        if each.chance >= WORTH_OFFERING and (decision := journal.entries.get(each.decision.id))
-    ]
+    likely = _as_it_stands(journal, news, likely)
     if _is_in_doubt(news) and entries.is_untouched(journal, news):
-        kind = _kind(news, likely[0].chance if likely else 0)
+        kind = _kind(news, sum(each.chance for each in likely))
         if kind != news.kind and "result" in (kind, news.kind):
             _change_kind(journal, news, kind)
     if news.kind != "result" or not likely:
