@@ -116,7 +116,7 @@ def reviews(life: Path) -> Iterator[Check]:
                 yield "drafts_of_five_buttons", buttons <= 5, entry.text, buttons
             for left in journal.entries.where(status="open"):
                 journal.entries.delete(id=left.id)
-            yield from _card_checks(review, card.fields() if card else {})
+            yield from _card_checks(review, card.model_dump() if card else {})
 
         for later in read(life / "later.jsonl"):
             found = diary.recall(later["text"])
@@ -135,6 +135,8 @@ def _card_checks(review: Record, card: Record) -> Iterator[Check]:
         spans, got = re.findall(f"<{tag}>(.*?)</{tag}>", said, re.DOTALL), card.get(name) or ""
         right = max(overlap(got, wanted) for wanted in [" ".join(spans), *spans]) >= 0.7
         yield from _found_and_true("fields", right, f"{name}: {spans}", spans, got)
+    verdict = {"same": "as expected"}.get(card.get("verdict"), card.get("verdict"))
+    yield "verdicts_right", verdict == review["verdict"], said, verdict
     yield "scenes_filled", card.get("scene"), review["entry"], None
     if "<e>" in said:
         yield "gaps_filled", card.get("gap"), review["entry"], None

@@ -92,11 +92,12 @@ def restore(journal: Journal, card: Card, revision: Revision) -> None:
 
 
 def merge(journal: Journal, old: Card, new: Card) -> None:
-    """The new wording stands. The old card, and all that it stood for, become its evidence."""
+    """The new wording stands, where it has any. The old card, and all that it stood for, become its evidence."""
     for earlier in journal.cards.where(merged_into=old.id):
         journal.cards.update(earlier, merged_into=new.id)
     for reminder in journal.reminders.where(card_id=old.id):
         journal.reminders.update(reminder, card_id=new.id)
+    journal.revise_card(new, lesson=new.lesson or old.lesson, action=new.action or old.action)
     journal.revise_card(old, state="merged", merged_into=new.id)
 
 

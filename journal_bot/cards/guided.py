@@ -17,6 +17,7 @@ BEFORE_THE_RESULT = ("expectation", "grounds")
 _AFTER_THE_RESULT = {"outcome", "hindsight", "lesson", "action"}
 _MOST_QUESTIONS = 2
 _FIELD_WIDTH = 400
+_AT_ODDS = 2.0  # the evidence that it takes to pair a good habit with a bad result, or the reverse
 
 
 def not_due_until(journal: Journal, entry: Entry) -> date | None:
@@ -51,10 +52,24 @@ def next_topic(journal: Journal, entry: Entry) -> Topic | None:
 def verdict_of(entry: Entry, story: Story) -> Verdict | None:
     """By the words of the result, and failing those by whether the expectation came true."""
     if story["actual"] and story.verdicts:
-        return story.verdicts[0]
+        return max(GAPS, key=lambda verdict: _support(story, verdict))
     if entry.outcome in ("yes", "no") and (entry.confidence is None or entry.confidence >= 0.5):
         return "same" if entry.outcome == "yes" else "worse"
     return None
+
+
+def _support(story: Story, verdict: Verdict) -> float:
+    """With that for the pattern which goes best with it, so that a card's two guesses agree."""
+    return story.verdicts.get(verdict, 0) + max(_patterns_given(story, verdict).values(), default=0)
+
+
+def _patterns_given(story: Story, verdict: Verdict | None) -> dict[catalogue.Label, float]:
+    known = ((catalogue.patterns().get(key), weight) for key, weight in story.patterns.items())
+    return {
+        pattern: weight - _AT_ODDS * (bool(verdict) and pattern.good == (verdict == "worse"))
+        for pattern, weight in known
+        if pattern
+    }
 
 
 def question(journal: Journal, entry: Entry, topic: Topic) -> Text:
@@ -79,7 +94,8 @@ def draft(journal: Journal, entry: Entry) -> Card:
     verdict = verdict_of(entry, story)
     has_ended = story["actual"] or story["lesson"] or story["action"]
     area = next(filter(None, map(catalogue.areas().get, story.areas)), None)
-    pattern = catalogue.likeliest_patterns(story)[0] if has_ended and story.patterns else None
+    fitting = _patterns_given(story, verdict) if has_ended else {}
+    pattern = max(fitting, key=fitting.__getitem__, default=None)
     guesses = {
         "scene": None if entry.tags else area and area.name(language),
         "gap": gap_in_numbers(story["expected"] or "", story["actual"] or "")

@@ -92,8 +92,9 @@ def _acknowledge(chat: Chat, entry: Entry, guesses: Sequence[Entry] = ()) -> Non
 
 
 def _join_button(chat: Chat, entry: Entry) -> Button | None:
-    previous = chat.journal.entries.up_to(entry.id - 1, entry.written_at - _SAME_THOUGHT_WITHIN)
-    if previous and previous.status == "open" and previous.source == "user":
+    at = entry.written_at
+    previous = chat.journal.entries.up_to(entry.id - 1, at - _SAME_THOUGHT_WITHIN, at)
+    if previous:
         return add_to_previous.button(chat, texts.ADD_TO_PREVIOUS, entry, previous.id)
     return None
 
@@ -102,7 +103,7 @@ def _join_button(chat: Chat, entry: Entry) -> Button | None:
 def add_to_previous(chat: Chat, entry: Entry, previous_id: int) -> None:
     journal, earliest = chat.journal, entry.written_at - 2 * _SAME_THOUGHT_WITHIN
     # The one named on the button may since have been joined to the one before it.
-    previous = journal.entries.up_to(min(previous_id, entry.id - 1), since=earliest)
+    previous = journal.entries.up_to(min(previous_id, entry.id - 1), earliest, entry.written_at)
     if not previous or not entries.is_untouched(journal, entry):
         raise StaleButton
     entries.extend(journal, previous, entry.text, entry.written_at)

@@ -153,7 +153,9 @@ def _clear_news_from(journal: Journal, card: Card, news: Entry) -> None:
         and re.search(quotes, text, re.IGNORECASE)
     }
     journal.cards.update(card, **cleared)
-    journal.revisions.delete(entry_id=card.id, of="card")
+    for revision in journal.revisions.where(entry_id=card.id, of="card"):
+        if any(re.search(quotes, str(text), re.IGNORECASE) for text in revision.content.values()):
+            journal.revisions.delete(id=revision.id)
 
 
 def clear_questions(journal: Journal, notes: list[Note]) -> None:

@@ -38,17 +38,17 @@ class Story:
         return joined or None
 
     @property
-    def patterns(self) -> list[str]:
-        """Likeliest first, as are `areas` and `verdicts`."""
-        return ranked(reading.patterns.items() for reading in self.readings)
+    def patterns(self) -> dict[str, float]:
+        """The evidence for each, likeliest first, as with `areas` and `verdicts`."""
+        return _summed(reading.patterns.items() for reading in self.readings)
 
     @property
-    def areas(self) -> list[str]:
-        return ranked(reading.areas.items() for reading in self.readings)
+    def areas(self) -> dict[str, float]:
+        return _summed(reading.areas.items() for reading in self.readings)
 
     @property
-    def verdicts(self) -> list[Verdict]:
-        return ranked(reading.verdicts.items() for reading in self.readings)
+    def verdicts(self) -> dict[Verdict, float]:
+        return _summed(reading.verdicts.items() for reading in self.readings)
 
     def _add(self, found: list[tuple[Role, str]], result_known: bool = False) -> None:
         result_known = result_known or "actual" in (*self.parts, *(role for role, _ in found))
@@ -87,9 +87,10 @@ def tell(entry: Entry | None, notes: Sequence[Note] = ()) -> Story:
     for note in notes:
         if note.topic not in _ANSWERS or note.says_nothing:
             continue
-        if note.topic == "choice":
+        found, was_open = _answer(note, story), entry and entry.kind == "undecided"
+        if (note.topic == "choice" or was_open) and any(role == "decision" for role, _ in found):
             story.parts.pop("decision", None)
-        story._add(_answer(note, story), result_known=note.topic in ("outcome", "hindsight"))
+        story._add(found, result_known=note.topic in ("outcome", "hindsight"))
         story.readings += filter(None, [note.reading])
     return story
 
@@ -105,6 +106,8 @@ def _answer(note: Note, story: Story) -> list[tuple[Role, str]]:
     if note.topic == "expectation" or (note.topic == "hindsight" and note.says == "forecast"):
         hoped = [words for role, words in found if role == "expected"]
         return [("expected", words) for words in hoped or [w for _, w in found] or [note.text]]
+    if place == "lesson" and "actual" in story.parts and all(role == "actual" for role, _ in found):
+        return [(default, note.text)]  # asked what it taught, they said what went wrong
     return found or [(default, note.text)]
 
 
@@ -113,11 +116,11 @@ def _parts(text: str, reading: Reading | None, place: Place) -> list[tuple[Role,
     return [(role, words) for role, start, end in found if (words := text[start:end].strip())]
 
 
-def ranked(evidence: Iterable[Iterable[tuple[Label, float]]]) -> list[Label]:
+def _summed(evidence: Iterable[Iterable[tuple[Label, float]]]) -> dict[Label, float]:
     total: dict[Label, float] = defaultdict(float)
     for label, weight in chain.from_iterable(evidence):
         total[label] += weight
-    return sorted(total, key=total.__getitem__, reverse=True)
+    return dict(sorted(total.items(), key=lambda pair: pair[1], reverse=True))
 
 
 def _capitalised(text: str) -> str:

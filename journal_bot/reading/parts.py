@@ -18,6 +18,7 @@ _PAIRS = tuple(zip('(（[【“「《"', ')）]】”」》"', strict=True))
 _CLAUSE_END = re.compile(r"[.,;:!?](?!\d)|[\n，。；：！？]")
 _SENTENCE_END = re.compile(r"[.;:!?](?!\d)|[\n。；：！？]")
 _BULLET = re.compile(r"(?:^|(?<=[\s,;:，；：]))\(?\d\d?[.)、）](?!\d)")
+_MOST_BYTES_LEFT_OVER = 20
 _MOST_BYTES_BESIDE_A_VALUE = 24  # "check back", "大概有……的把握"
 
 
@@ -69,10 +70,28 @@ def for_card(tokens: Tokens, parts: Iterable[Part], without: list[Span]) -> tupl
             joined[-1] = last._replace(end=part.end)
         else:
             joined.append(part)
+    stops = [*(part.start for part in joined), *(start for start, _ in without)]
+    joined = [_to_its_clause_end(tokens.text, part, stops) for part in joined]
     return tuple(
         Part(role, *span)
         for role, start, end in joined
         for span in pieces(tokens.text, tokens.whole_words((start, end)), without)
+    )
+
+
+def _to_its_clause_end(text: str, part: Part, stops: list[int]) -> Part:
+    """A part that breaks off just before its clause ends may say something else: "fine if i"."""
+    rest = _CLAUSE_END.split(text[part.end : part.end + _MOST_BYTES_LEFT_OVER + 1], maxsplit=1)[0]
+    rest = rest if rest.isascii() else rest.partition(" ")[0]  # in Chinese, a space ends a clause
+    end = part.end + len(rest)
+    is_short = len(rest.encode(errors="replace")) <= _MOST_BYTES_LEFT_OVER
+    is_cut_off = (
+        is_short and not _CLAUSE_END.match(text, part.end - 1) and any(map(str.isalnum, rest))
+    )
+    return (
+        part._replace(end=end)
+        if is_cut_off and not any(part.end <= at < end for at in stops)
+        else part
     )
 
 

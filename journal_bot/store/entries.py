@@ -49,10 +49,11 @@ class Entries(Table[Entry, Columns]):
     def have_words(self) -> bool:
         return bool(self._first("text != ''"))
 
-    def up_to(self, id: int, since: datetime) -> Entry | None:
-        """This entry or, if it is gone, the one before it that was written since then."""
-        recent = "id <= ? AND julianday(written_at) >= julianday(?)"
-        return self._first(recent, id, since, order="id DESC")
+    def up_to(self, id: int, since: datetime, until: datetime) -> Entry | None:
+        """The last open entry up to this id that the user wrote between these times."""
+        recent = "+status = 'open' AND source = 'user' AND +id <= ?"
+        between = "julianday(written_at) BETWEEN julianday(?) AND julianday(?)"
+        return self._first(f"{recent} AND {between}", id, since, until, order=_NEWEST_FIRST)
 
     def any_waiting(self, today: date, written_by: datetime | None) -> bool:
         in_time = "(?2 IS NULL OR julianday(written_at) <= julianday(?2))"
@@ -82,7 +83,8 @@ class Entries(Table[Entry, Columns]):
         return self._all("status = 'note' AND NOT kind_is_set AND id >= ?", id, limit=limit)
 
     def awaiting_news(self, news: Entry, limit: int) -> list[Entry]:
-        earlier = f"status IN ('open', 'parked') AND {_DECISION} AND source != 'agent'"
+        """Those with a card too, as a story may go on."""
+        earlier = f"{_DECISION} AND source != 'agent'"
         before = f"{earlier} AND julianday(written_at) <= julianday(?)"
         return self._all(before, news.written_at, order=_NEWEST_FIRST, limit=limit)
 

@@ -77,6 +77,14 @@ def test_news_in_the_wrong_place_moves_with_two_taps(diary):
     assert entry(diary, 3).result_of == 1
 
 
+def test_news_also_finds_a_decision_that_has_its_card(diary):
+    diary.keep_card(NANNY, "she is often late", "agree the hours in writing")
+    diary.wait(days=3)
+    assert "Added to “Hired the nanny" in diary.write("nanny quit by text")
+    assert "nanny quit by text" in diary.write("/entries 1")
+    assert "Nothing to review" in diary.answer("/review")
+
+
 def test_forgotten_news_leaves_its_decisions_card_too(diary):
     diary.write(NANNY)
     diary.wait(days=3)
@@ -91,7 +99,7 @@ def test_forgotten_news_leaves_its_decisions_card_too(diary):
 
 
 def test_news_with_no_decision_on_file_is_reviewed_by_itself(diary):
-    assert "no earlier decision" in diary.write("nanny quit by text")
+    assert diary.write("nanny quit by text").startswith("Noted")
     assert "nanny quit by text" in diary.answer("/review")
 
 

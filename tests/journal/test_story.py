@@ -20,7 +20,7 @@ def read(text):
             "Staying put because the rent is low. I expect to save $2,400.50 by June, 70% sure",
             {
                 "decision": "Staying put because the rent is low",
-                "expected": "Save $2,400.50 by June",
+                "expected": "To save $2,400.50 by June",
             },
         ),
         ("I thought about it all week. Staying.", {"expected": None, "actual": None}),
@@ -54,7 +54,7 @@ def test_clauses_are_sorted_into_fields(entry, parts):
         ),
         ("When they quoted, I didn't ask", "When they quoted, I didn't ask", None),
         ("I should have asked", "I should have asked", None),
-        ("先问价帮我省了。以后都比三家", "先问价帮我省了", "都比三家"),
+        ("先问价帮我省了。以后都比三家", "先问价帮我省了", "以后都比三家"),
         ("口头的不可靠。付款之前都先看合同", "口头的不可靠", "付款之前都先看合同"),
         ("报价不算数，签字前先看合同", "报价不算数", "签字前先看合同"),
     ],
