@@ -92,7 +92,7 @@ def restore(journal: Journal, card: Card, revision: Revision) -> None:
 
 
 def merge(journal: Journal, old: Card, new: Card) -> None:
-    """The new wording stands, where it has any. The old card, and all that it stood for, become its evidence."""
+    """The new wording stands, where it has any. The old card and its own become its evidence."""
     for earlier in journal.cards.where(merged_into=old.id):
         journal.cards.update(earlier, merged_into=new.id)
     for reminder in journal.reminders.where(card_id=old.id):

@@ -35,7 +35,7 @@ VERDICTS: dict[Verdict, Text] = {
     "same": Text("As expected", "符合预期"),
     "worse": Text("Worse", "更差"),
 }
-GAPS = {
+GAPS: dict[Verdict, Text] = {
     "better": Text("Better than expected", "比预期好"),
     "same": Text("As expected", "符合预期"),
     "worse": Text("Worse than expected", "比预期差"),
