@@ -2,8 +2,9 @@
 
     uv run python -m benchmarks.model_week
 
-The week has five decisions, each reviewed, and two questions, in a journal of 70 cards. Tokens are
-estimated as bytes over four, of the real requests and of model-written replies.
+The week has five decisions, each reviewed, two questions and a follow-up, in a journal of 70 cards.
+Each answer takes one look-up. Tokens are estimated as bytes over four, of the real requests and of
+model-written replies.
 """
 
 import json
@@ -19,16 +20,28 @@ from journal_bot.settings import Settings
 from tests.support.diary import Diary
 from tests.support.model import ScriptedModel
 
-QUESTIONS = ["what do I get wrong about hiring?", "我在花钱上犯过什么错？"]
+QUESTIONS = ["what do I get wrong about hiring?", "我在花钱上犯过什么错？", "那第二个呢？"]
 # The length of each reply but the draft, which is counted as it is.
 REPLY_TOKENS = {"judge": 30, "question": 45, "check-question": 5, "check": 20, "answer": 80}
-REPLY_TOKENS |= {"situations": 50}
+REPLY_TOKENS |= {"situations": 50, "read": 70, "check-answer": 20}
+
+
+def answering(model):
+    def reply(request):
+        material = model.sent("answer")
+        move = {"look_up": "rules"}
+        if (last := material["found"][-1])["looked_up"] == "rules":
+            move = {"answer": f"You noted this [{last['entries'][0]['number']}]."}
+        request.respond(200, {"choices": [{"message": {"content": json.dumps(move)}}]})
+
+    return reply
 
 
 def live(diary, model):
     """Returns the tokens of the drafts."""
     cases = read(HELD_OUT)[::12]
-    model.script.update(judge=[{"card": None}] * 5, answer=[{"answer": None}] * 2)
+    model.script.update(judge=[{"card": None}] * 5, answer=[answering(model)] * 6)
+    model.script["read"] = [{"kind": "decision"}] * 5 + [{"kind": "question"}] * 3
     for case in cases:
         draft = case["draft"]
         model.script["question"] = [{"question": f"{draft['scene']}: {draft['decision']}?"}] * 2
@@ -40,7 +53,7 @@ def live(diary, model):
             diary.answer(said)
         diary.tap(next(label for label in diary.labels if label in ("Save", "保存")))
     for question in QUESTIONS:
-        diary.write(f"/recall {question}")
+        diary.write(question)
     return sum(len(json.dumps(case["draft"], ensure_ascii=False).encode()) for case in cases) // 4
 
 

@@ -101,5 +101,5 @@ def with_unknown_marked(journal: Journal, entry: Entry, card: Card) -> Card:
 async def situations_for(model: ChatModel, journal: Journal, card: CardFields) -> list[str]:
     """Where else the lesson applies, in words that a later entry might use."""
     material = {"card": {name: excerpt(v, 400) for name, v in card.fields().items() if v}}
-    reply = await model.ask(journal, "situations", material, Situations, fast=True)
+    reply = await model.ask(journal, "situations", material, Situations)
     return reply.usable(journal.language) if reply else []

@@ -91,9 +91,7 @@ async def ask_about(
             for card, fields in zip(related, earlier, strict=True)
         ],
     }
-    reply = await model.ask(
-        journal, "question", material, Question, check=check, language=language, patience=0.5
-    )
+    reply = await model.ask(journal, "question", material, Question, check=check, language=language)
     if reply is None:
         return None
     words, for_figure = reply.question.strip(), reply.for_figure and may_be_vague

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from journal_bot.llm import ChatModel, instructions, may_use_model
+from journal_bot.llm.deadlines import DEADLINES
 from journal_bot.shipped import DATA
 from journal_bot.store import Journal
 
@@ -26,11 +27,12 @@ async def passes(
     model: ChatModel,
     journal: Journal,
     prompt: str,
-    fast: bool,
     ask: Callable[[dict[str, Any]], Awaitable[Reply | None]],
     verdict: Callable[[Reply], object],
+    name: str | None = None,
 ) -> bool:
-    if (known := result(journal, prompt, fast)) is not None:
+    name = name or DEADLINES[prompt].model(journal.settings)
+    if (known := result(journal, prompt, name)) is not None:
         return known
     passed = True
     for case in cases(prompt):
@@ -40,25 +42,24 @@ async def passes(
         if not (passed := reply is not None and verdict(reply) == case["right"]):
             break
     with suppress(OSError):
-        file = _record(journal, prompt, fast)
+        file = _record(journal, prompt, name)
         file.parent.mkdir(exist_ok=True)
         file.write_text("passed" if passed else journal.today.isoformat())
     return passed
 
 
-def result(journal: Journal, prompt: str, fast: bool) -> bool | None:
+def result(journal: Journal, prompt: str, name: str) -> bool | None:
     """None if the model is still to be tried."""
     with suppress(OSError, ValueError):
-        if (noted := _record(journal, prompt, fast).read_text()) == "passed":
+        if (noted := _record(journal, prompt, name).read_text()) == "passed":
             return True
         if abs((journal.today - date.fromisoformat(noted)).days) < _DAYS_TO_A_SECOND_CHANCE:
             return False
     return None
 
 
-def _record(journal: Journal, prompt: str, fast: bool) -> Path:
+def _record(journal: Journal, prompt: str, name: str) -> Path:
     """Another server, model or prompt gets a trial of its own."""
     settings = journal.settings
-    name = (fast and settings.fast_model) or settings.model
     tried = repr((settings.openai_base_url, name, instructions(prompt, "en")))
     return settings.data_dir / "trials" / hashlib.sha256(tried.encode()).hexdigest()[:16]

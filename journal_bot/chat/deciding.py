@@ -2,13 +2,14 @@
 
 from dateutil.relativedelta import relativedelta
 
-from journal_bot.chat import attachments, views
+from journal_bot.chat import attachments, talk, views
 from journal_bot.chat.acknowledgement import understood
 from journal_bot.chat.commands import amend
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.insights import track_record
 from journal_bot.journal import entries
+from journal_bot.llm import may_use_model
 from journal_bot.store.messages import Incoming, Prompt
 from journal_bot.store.models import Entry, Link, Note, Topic
 from journal_bot.texts import Text
@@ -33,6 +34,8 @@ def think_it_through(chat: Chat, entry: Entry) -> None:
     if entry.kind != "undecided" or chat.journal.cards.get(entry.id):
         raise StaleButton
     _ask(chat, entry, "alternative", texts.THE_OTHER_OPTION)
+    if may_use_model(chat.journal):
+        talk.help_to_decide.later(chat, entry.id)
 
 
 def _ask(chat: Chat, entry: Entry, topic: Topic, question: Text) -> None:

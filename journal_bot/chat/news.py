@@ -35,7 +35,7 @@ def acknowledge(chat: Chat, entry: Entry, guesses: list[Entry]) -> None:
             undo.button(chat, texts.UNDO, entry),
             amend.change.button(chat, texts.CHANGE, entry),
         ]
-        chat.say(texts.NEWS_BY_ITSELF, buttons=[ways], entry_id=entry.id)
+        chat.replace(texts.NEWS_BY_ITSELF, buttons=[ways], entry_id=entry.id)
 
 
 def _ask_which(chat: Chat, entry: Entry, decisions: list[Entry]) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from datetime import timedelta
 
-from journal_bot.chat import attachments, deciding, news, reminder
+from journal_bot.chat import attachments, deciding, news, reminder, second_reading
 from journal_bot.chat.acknowledgement import understood
 from journal_bot.chat.commands import amend, ask, preferences
 from journal_bot.chat.commands.undo import undo
@@ -13,6 +13,7 @@ from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Buttons, Chat, StaleButton
 from journal_bot.chat.work import Finish, Work
 from journal_bot.journal import access, entries
+from journal_bot.llm import may_use_model
 from journal_bot.reading.reading import Kind
 from journal_bot.recall.news import might_be_news, place_news
 from journal_bot.store.messages import Button, Incoming, Prompt
@@ -49,10 +50,13 @@ def keep(chat: Chat, message: Incoming) -> Entry:
 
 @button("new entry")
 def acknowledge(chat: Chat, entry: Entry) -> None:
+    if ask.follows_up(chat.journal, entry):
+        chat.journal.entries.update(entry, kind="question", status="question")
     if might_be_news(entry):
         compare_with_open_decisions.later(chat, entry.id)
     else:
         _acknowledge(chat, entry)
+        _have_the_model_read(chat, entry)
 
 
 @job("news", lane="read")
@@ -62,8 +66,19 @@ async def compare_with_open_decisions(work: Work, entry_id: int) -> Finish:
     def finish(chat: Chat) -> None:
         if entry := chat.journal.entries.get(entry_id):
             _acknowledge(chat, entry, place_news(chat.journal, entry, likely))
+            _have_the_model_read(chat, entry)
 
     return finish
+
+
+def _have_the_model_read(chat: Chat, entry: Entry) -> None:
+    if may_use_model(chat.journal):
+        read_by_model.later(chat, entry.id, second_reading.standing(entry))
+
+
+@job("model read", lane="model read")
+async def read_by_model(work: Work, entry_id: int, as_told: str) -> Finish | None:
+    return await second_reading.read(work, entry_id, as_told, _acknowledge)
 
 
 def _acknowledge(chat: Chat, entry: Entry, guesses: Sequence[Entry] = ()) -> None:
@@ -153,6 +168,7 @@ def take_transcript(chat: Chat, entry: Entry, heard: Incoming) -> None:
         acknowledge(chat, entry)
     else:
         reminder.look_for_reminder(chat, entry)
+        _have_the_model_read(chat, entry)
 
 
 def greet(chat: Chat) -> None:

@@ -20,6 +20,9 @@ DEADLINES = {
     "check-question": Deadline("checking a review question", 0.2, fast=True),
     "check": Deadline("checking a draft", 0.5, fast=True),
     "answer": Deadline("answering a question", 0.5),
+    "check-answer": Deadline("checking an answer", 0.3, fast=True),
+    "read": Deadline("reading a message", 0.3, fast=True),
     "situations": Deadline("saying where a lesson applies", 1, fast=True),
     "draft": Deadline("drafting a card", 1),
+    "critic": Deadline("drafting an agent's lesson", 1),
 }

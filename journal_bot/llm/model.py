@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from journal_bot.llm.deadlines import DEADLINES
 from journal_bot.llm.health import Health
 from journal_bot.llm.server import Server, ServerError
 from journal_bot.llm.usage import may_use_model
@@ -53,22 +54,21 @@ class ChatModel:
         *,
         check: Callable[[Answer], list[str]] = lambda _: [],
         language: Language | None = None,
-        fast: bool = False,
-        patience: float = 1,
+        name: str | None = None,
         keep_flawed: bool = False,
     ) -> Answer | None:
         """The model's answer, or None for any failure: callers always have a way without it.
 
         What `check` finds goes back to the model once. With `keep_flawed`, an answer that still
-        has faults is returned, for the caller to take the sound parts. `patience` is the share
-        of JOURNAL_MODEL_TIMEOUT that all attempts together may take.
+        has faults is returned, for the caller to take the sound parts. `DEADLINES` says how long
+        all attempts together may take and, unless `name` does, which model is asked.
         """
         from journal_bot.llm.redaction import Redactor
 
         if self.health.is_resting(prompt, journal.now):
             return None
-        redactor = Redactor()
-        name = (fast and self._settings.fast_model) or self._settings.model or ""
+        redactor, deadline = Redactor(), DEADLINES[prompt]
+        name = name or deadline.model(self._settings)
         # The user's text travels as JSON values, apart from the instructions.
         hidden = json.dumps(_each_text(material, redactor.hide), ensure_ascii=False)
         messages = [
@@ -77,7 +77,7 @@ class ChatModel:
         ]
         flawed, problem = None, "the budget is spent"
         try:
-            async with asyncio.timeout(self._settings.model_timeout * patience):
+            async with asyncio.timeout(self._settings.model_timeout * deadline.share):
                 for attempts_left in reversed(range(ATTEMPTS)):
                     if not may_use_model(journal):
                         break

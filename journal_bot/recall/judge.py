@@ -20,7 +20,7 @@ class Chosen(Hit):
     reason: str | None  # for the user; unlike `why`, it holds journal text
 
 
-class Choice(BaseModel):
+class Pick(BaseModel):
     card: int | None
     why: str | None = None
 
@@ -30,19 +30,17 @@ async def choose(
 ) -> Hit | None:
     """`otherwise` stands if the model is a weak judge, or gives no verdict."""
 
-    async def ask(material: dict[str, Any]) -> Choice | None:
+    async def ask(material: dict[str, Any]) -> Pick | None:
         numbers = [None, *(card["number"] for card in material["cards"])]
         return await model.ask(
             journal,
             "judge",
             material,
-            Choice,
+            Pick,
             check=lambda choice: [] if choice.card in numbers else ["there is no such card"],
-            fast=True,
-            patience=0.2,
         )
 
-    if not await trial.passes(model, journal, "judge", True, ask, lambda choice: choice.card):
+    if not await trial.passes(model, journal, "judge", ask, lambda choice: choice.card):
         return otherwise
     gists = {
         number: gist(card)

@@ -62,5 +62,8 @@ class Reminders(Table[Reminder, Columns]):
 
 
 class Queries(Table[Query, Columns]):
+    def answered(self, limit: int) -> list[Query]:
+        return self._all("answer IS NOT NULL", order="id DESC", limit=limit)
+
     def delete_before(self, moment: datetime) -> None:
         self._delete("at < ?", moment)

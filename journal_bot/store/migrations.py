@@ -260,3 +260,8 @@ CREATE INDEX lesson_events_by_entry ON lesson_events (entry_id, user_id, kind, a
 def m004_agents(db: Database) -> None:
     for statement in _AGENTS.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def m007_talk(db: Database) -> None:
+    db.execute("ALTER TABLE queries ADD COLUMN answer TEXT")

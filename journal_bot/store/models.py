@@ -244,6 +244,7 @@ class Query(Row):
     """What a recent /recall or /stats asked for. Jobs and buttons refer to it by its id."""
 
     text: str = REQUIRED
+    answer: str | None = None  # makes it a turn of a conversation with the chat model
     at: datetime = REQUIRED
 
 

@@ -11,3 +11,6 @@ TOO_WEAK = Text(
     "words. Set JOURNAL_MODEL to a larger one.",
     "对话模型分不清卡片内容的真假，这份草稿用的是你的原话。请把 JOURNAL_MODEL 换成更大的模型。",
 )
+TAKEN_AS_A_QUESTION = Text("Taken as a question.", "这条当作提问。")
+FROM_YOUR_JOURNAL = Text("From your journal: {text}", "你的日志里有：{text}")
+MORE_ON_LAST_MONTH = Text("More on last month: {text}", "再说说上个月：{text}")

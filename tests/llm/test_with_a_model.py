@@ -12,16 +12,16 @@ GUIDED = f"Actual: {RESULT}\n"
 
 
 def test_a_good_review_takes_six_calls_and_marks_what_is_not_the_users(assisted, model):
-    model.script.update(question=[*QUESTIONS], draft=[DRAFT])
+    model.script.update(read=[{"kind": "decision"}], question=[*QUESTIONS], draft=[DRAFT])
     shown = to_the_draft(assisted)
     assert "Gap: $580 instead of $400, 45% more*\nPattern: Hidden costs*\n" in shown
     assert "Insight: The lowest price is often the least complete*\n" in shown
     assert "more for the stairs*" in shown and "Lesson: A phone quote isn't a price\n" in shown
     assert len(assisted.labels) <= 5
     assert "*" not in assisted.tap("Save")
-    assert [request["model"] for request in model.requests] == ["big", "small"] * 3
-    assert usage_this_month(assisted.journal) == (8, 800) and len(model.trials) == 2
-    assert "8 calls, 800 of 1,000,000 tokens" in assisted.answer("/settings")
+    assert [request["model"] for request in model.requests] == ["small", *["big", "small"] * 3]
+    assert usage_this_month(assisted.journal) == (13, 1300) and len(model.trials) == 6
+    assert "13 calls, 1,300 of 1,000,000 tokens" in assisted.answer("/settings")
     assert assisted.typing_shown
     assert "A phone quote" in assisted.write("/recall caterer")
 
@@ -161,7 +161,7 @@ def test_a_spent_budget_falls_back_to_the_guided_review(open_diary, model):
     diary = open_diary(model="big", OPENAI_BASE_URL=model.url, monthly_tokens=100)
     model.script.update(question=[*QUESTIONS], draft=[DRAFT])
     assert GUIDED in to_the_draft(diary)
-    assert len(model.requests) == 1
+    assert len(model.requests) + len(model.trials) == 1
     assert sum("budget is spent" in reply.text for _, _, reply in diary.shown) == 1
 
 
@@ -177,7 +177,7 @@ def test_a_prompt_can_be_overridden(assisted, model, tmp_path, monkeypatch):
     (tmp_path / "prompts" / "question.md").write_text("Be blunt, in {language}.")
     assisted.write(ENTRY)
     assisted.answer("/review")
-    assert model.requests[0]["messages"][0]["content"] == "Be blunt, in English."
+    assert model.asked("other")[0]["messages"][0]["content"] == "Be blunt, in English."
 
 
 def test_a_guided_card_gets_its_situations_from_the_fast_model_when_saved(assisted, model):

@@ -14,11 +14,17 @@ _PROMPTS = {
     '{"fits": true}': "check-question",
     '{"card": NUMBER': "judge",
     '{"answer": "..."}': "answer",
+    '"sound": true}': "check-answer",
+    "follows_an_answer": "read",
     '{"situations"': "situations",
     '{"cause": "..."': "critic",
 }
-_NO_FAULT = {"check": {"wrong": []}, "check-question": {"fits": True}}
-_VERDICT_KEYS = {"check": "wrong", "judge": "card"}
+_NO_FAULT = {
+    "check": {"wrong": []},
+    "check-question": {"fits": True},
+    "check-answer": {"sound": True},
+}
+_VERDICT_KEYS = {"check": "wrong", "judge": "card", "check-answer": "sound", "read": None}
 
 
 class ScriptedModel(Loopback):
@@ -64,10 +70,15 @@ class ScriptedModel(Loopback):
     def _on_trial(self, body):
         prompt = body["prompt"]
         for case in trial.cases(prompt) if prompt in _VERDICT_KEYS else ():
-            if case["input"]["entry"] in body["messages"][1]["content"]:
+            if case["input"] == json.loads(body["messages"][1]["content"]):
                 self.trials.append(body)
                 if body["model"] in self.weak:
-                    return {"card": 1, "wrong": []}
+                    return {"card": 1, "wrong": [], "sound": True, "kind": "other"}
+                if prompt == "read":
+                    kind, about, due, sure = case["right"]
+                    words = case["input"]["entry"]
+                    quotes = {"due": words if due else None, "confidence": words if sure else None}
+                    return {"kind": kind, "about": about, **quotes}
                 return {_VERDICT_KEYS[prompt]: case["right"]}
         return None
 

@@ -1,9 +1,10 @@
 """The journal answers: by topic, by time, by habit, by what is open, or with a summary."""
 
 import asyncio
+import re
 from datetime import timedelta
 
-from journal_bot.chat import sharing, views
+from journal_bot.chat import sharing, talk, views
 from journal_bot.chat.commands import amend, browse, insights
 from journal_bot.chat.reread import reread
 from journal_bot.chat.review import due
@@ -12,17 +13,17 @@ from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish, Work
 from journal_bot.insights import letter
 from journal_bot.journal import entries
-from journal_bot.llm import may_use_model
 from journal_bot.reading import reader
 from journal_bot.reading.reading import Reading
 from journal_bot.recall import answers
 from journal_bot.recall.reminders import fitting
+from journal_bot.recall.search import Hit
+from journal_bot.store import Journal
 from journal_bot.store.messages import Button
-from journal_bot.store.models import Entry, Query
+from journal_bot.store.models import REPLY_JOB, Entry, Query
 from journal_bot.texts import recorder as texts
 from journal_bot.words import is_question
 
-_QUERIES_KEPT_FOR = timedelta(days=7)
 _LISTED = 12
 
 
@@ -32,8 +33,13 @@ def recall_command(chat: Chat, query: str) -> None:
     if not query:
         chat.say(texts.RECALL_WHAT)
         return
-    journal.queries.delete_before(journal.now - _QUERIES_KEPT_FOR)
+    journal.queries.delete_before(journal.now - talk.QUERIES_KEPT_FOR)
     look_up.later(chat, query=journal.queries.add(Query(text=query, at=journal.now)).id)
+
+
+def follows_up(journal: Journal, entry: Entry) -> bool:
+    """By itself, "and the second one?" reads as a note."""
+    return entry.kind == "other" and is_question(entry.text) and bool(talk.turns(journal))
 
 
 def answer(chat: Chat, question: Entry) -> None:
@@ -48,40 +54,52 @@ async def look_up(work: Work, query: int | None = None, entry: int | None = None
         return None
     reading = asked.current_reading if isinstance(asked, Entry) else None
     reading = reading or await asyncio.to_thread(reader.read, asked.text, journal.today)
-    if _needs_no_search(reading):
-        return lambda chat: _answer_without_search(chat, reading, _offer(chat, asked, reading))
+    earlier = talk.turns(journal)
 
+    def finish_without_search(chat: Chat) -> None:
+        _answer_without_search(chat, reading, _offer(chat, asked, reading))
+        turn = talk.remember(chat.journal, asked.text, None, _just_listed(chat))
+        if turn and not earlier:
+            talk.add_to_answer.later(chat, turn.id)
+
+    if _needs_no_search(reading) and not earlier:
+        return finish_without_search
+    is_asking = reading.kind == "question" or is_question(asked.text) or isinstance(asked, Entry)
+    answer = await talk.answer(work, asked.text, earlier) if is_asking else None
+    if _needs_no_search(reading) and not answer:
+        return finish_without_search
     found = await work.recall.look_up(journal, asked.text)
-    hits, answer = fitting(found), None
     shared = await sharing.find(work, asked.text[slice(*reading.topic or (None,))])
-    cards = [card for hit in hits if (card := journal.cards.get(hit.entry_id))]
-    if (reading.kind == "question" or is_question(asked.text)) and cards and may_use_model(journal):
-        async with work.typing():
-            answer = await answers.from_cards(work.model, journal, asked.text, cards)
 
     def finish(chat: Chat) -> None:
-        opening = texts.NO_CARD_ANSWERS if answer == "" else answer
+        said = answer if answer and talk.still_holds(chat, answer) else None
+        cited = [Hit(id, 0, "plausible", "cited") for id in answers.cited(said or "")]
+        text, headings, listed = views.results(chat, cited[:_LISTED] if said else fitting(found))
+        opening = texts.NO_CARD_ANSWERS if answer == "" and listed else said
         closing = None if found.by_meaning else texts.BY_KEYWORD
-        # An answer may draw on any of the cards, so it goes if one has been forgotten meanwhile.
-        intact = all(chat.journal.entries.get(hit.entry_id) for hit in hits)
-        offer = _offer(chat, asked, reading)
-        text, headings, found_entries = views.results(chat, hits)
         others = sharing.listed(chat, shared)
-        own = text if found_entries or not others else None
+        own = text if listed or not (others or said) else None
         chat.say(
-            chat.words(opening if intact else None, own, others, closing, between="\n\n"),
+            chat.words(opening, own, others, closing, between="\n\n"),
             buttons=[
-                *browse.number_buttons(chat, browse.show_card_or_entry, found_entries),
-                [offer],
+                *browse.number_buttons(chat, browse.show_card_or_entry, listed),
+                [_offer(chat, asked, reading)],
             ],
             headings=headings,
         )
+        talk.remember(chat.journal, asked.text, said, [each.id for each in listed])
 
     return finish
 
 
+def _just_listed(chat: Chat) -> list[int]:
+    reply = chat.journal.jobs.last(kind=REPLY_JOB)
+    text = reply.payload["reply"]["text"] if reply else ""
+    return [int(number) for number in re.findall(r"#(\d{1,18})\b", text)]
+
+
 def _needs_no_search(reading: Reading) -> bool:
-    if reading.kind != "question" or reading.asks == "topic":
+    if reading.kind != "question" or reading.asks in (None, "topic"):
         return False
     return bool(reading.period) if reading.asks == "period" else not reading.topic
 

@@ -3,7 +3,7 @@
 import math
 from datetime import timedelta
 
-from journal_bot.chat import views
+from journal_bot.chat import talk, views
 from journal_bot.chat.commands import browse, preferences
 from journal_bot.chat.review import agents
 from journal_bot.chat.routes import button, command
@@ -11,6 +11,7 @@ from journal_bot.chat.turn import Chat
 from journal_bot.insights import letter
 from journal_bot.journal import access, schedule
 from journal_bot.journal.sitting import Sitting
+from journal_bot.llm import may_use_model
 from journal_bot.store.models import Entry
 from journal_bot.texts import Text, general
 from journal_bot.texts import review as texts
@@ -103,6 +104,8 @@ def _monthly_letter(chat: Chat) -> None:
         last = journal.today - timedelta(days=journal.today.day)
         if lines := letter.about(journal, last.replace(day=1), last):
             chat.say(*lines)
+            if may_use_model(journal):
+                talk.add_to_letter.later(chat, last.replace(day=1), last)
 
 
 @button("notes")
