@@ -8,7 +8,11 @@ from journal_bot.forget import rows
 from tests.support.stories import MOVER
 
 QUESTION = "what do I get wrong about movers?"
-HIRE = ("招了小王，面试聊得很投缘，预计一个月上手", "仨月了还不能独立干活", "聊得来不等于能干活")
+HIRE = (
+    "招了小王，面试聊得很投缘，应该很能干",
+    "结果他干了仨月就被辞退了",
+    "聊得来不等于能干活",
+)
 BOTH = "Twice you took someone's word: the mover cost $580 [1], and 小王 took three months [2]."
 
 
@@ -62,9 +66,9 @@ def test_looking_up_comes_to_an_end(kept, model):
 def test_a_follow_up_has_the_last_eight_turns_and_stays_in_the_list(kept, model):
     model.script["answer"] = [{"look_up": "rules"}, {"answer": "You trust words [1][2]."}]
     kept.write(QUESTION)
-    model.script["answer"] = [{"answer": "小王三个月还不能独立干活 [2]。"}]
+    model.script["answer"] = [{"answer": "小王三个月就被辞退了 [2]。"}]
     model.script["read"] = [{"kind": "other"}]
-    assert kept.write("那第二个呢？").startswith("小王三个月还不能独立干活 [2]。\n\n#2")
+    assert kept.write("那第二个呢？").startswith("小王三个月就被辞退了 [2]。\n\n#2")
     assert model.sent("answer")["earlier"][0]["asked"] == QUESTION
     assert kept.journal.entries.latest().status == "question"
     assert "那第二个呢" in kept.write("/entries")
