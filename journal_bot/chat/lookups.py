@@ -33,7 +33,7 @@ async def look_up(work: Work, source: Source, what: str, but: int | None = None)
         ids = [int(number) for number in re.findall(r"\d{1,18}", what)]
     elif source == "rules":
         rules = journal.cards.ids(state="saved")
-        ids, found["total"] = rules[::-1], len(rules)
+        ids, found["total"] = sorted(rules, reverse=True), len(rules)
     elif source == "dates":
         with suppress(ValueError):
             days = [date.fromisoformat(day) for day in re.findall(r"\d{4}-\d\d-\d\d", what)]

@@ -121,7 +121,8 @@ def test_the_monthly_letter_is_added_to_after_it_has_gone_out(kept, model):
     kept.now = kept.now.replace(month=2)
     kept.write("Took the early flight")
     model.script["answer"] = [{"answer": BOTH}]
-    assert kept.answer("/review").endswith(BOTH)
+    said = kept.answer("/review")
+    assert said.index("2 decisions") < said.index(f"More on last month: {BOTH}")
     assert model.sent("answer")["letter"] == "2027-01-01 to 2027-01-31"
     kept.answer("It was delayed by two hours")
     assert kept.journal.notes.last(topic="outcome").text == "It was delayed by two hours"
