@@ -260,3 +260,8 @@ def m006_shares(db: Database) -> None:
         " DELETE FROM entries WHERE id = old.copy_id;"
         " DELETE FROM jobs WHERE old.copy_id IN (SELECT value FROM json_each(about)); END"
     )
+
+
+@migrations()
+def m007_talk(db: Database) -> None:
+    db.execute("ALTER TABLE queries ADD COLUMN answer TEXT")
