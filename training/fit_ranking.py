@@ -36,7 +36,7 @@ FEATURES = {
         "all": ["theme", "topic", "familiarity", "share", "words", "one"],
     },
 }
-_SIZES = (4, 12, 24, 70)
+_SIZES = (4, 12, 24, ranking.LARGEST_FITTED)
 
 
 @dataclass(eq=False)
@@ -159,7 +159,7 @@ def fit_ranking(space: Space, journals: Journals, states: States) -> None:
 
 def _fit(model: str, names: list[str], searches: list[Search], found: list) -> None:
     """First the order of the cards, then the chance that the first is right."""
-    orders, firsts = [], []
+    orders, firsts, plainly = [], [], []
     for search, features in zip(searches, found, strict=True):
         clear = np.array([not search.is_unclear(card) for card in search.journal])
         kept = {name: np.broadcast_to(features[name], len(clear))[clear] for name in names}
@@ -172,7 +172,10 @@ def _fit(model: str, names: list[str], searches: list[Search], found: list) -> N
         if search.is_right(best) or not search.is_unclear(best):
             chance = ranking.chance_features(scores.max(), len(scores))
             firsts.append(Choice(chance, np.array([search.is_right(best)]), search.counts))
-    weights()[f"{model}: chance"] = fit_choices(firsts, ["score", "crowd", "one"])
+            plainly.append(firsts[-1]._replace(weight=search.weight))
+    # In a larger journal, more cards only bring more false matches.
+    chances, beyond = (fit_choices(each, ["score", "crowd", "one"]) for each in (firsts, plainly))
+    weights()[f"{model}: chance"] = chances | {"beyond": beyond["crowd"]}
 
 
 def _fit_twins(space: Space, journals: Journals) -> None:

@@ -67,7 +67,7 @@ def test_a_good_match_makes_a_doubtful_decision_a_result(diary):
 
 @pytest.mark.parametrize(("kind", "status"), [("other", "note"), ("decision", "open")])
 def test_a_doubtful_result_that_fits_nothing_is_what_else_it_might_be(diary, kind, status):
-    entry = record(diary, "thick fog on the motorway", "result", result=0.7, **{kind: 0.3})
+    entry = record(diary, "the moon is huge tonight", "result", result=0.55, **{kind: 0.45})
     entry = settle(diary, entry)
     assert (entry.kind, entry.status, entry.result_of) == (kind, status, None)
 

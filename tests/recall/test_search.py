@@ -78,7 +78,7 @@ def test_the_end_of_a_long_entry_is_as_findable_as_its_start(me):
     at_start, at_end = me.write(f"{puppy} {filler}"), me.write(f"{filler} {puppy}")
     me.search.catch_up()
 
-    assert set(me.fitting("getting a dog")[:2]) == {at_start, at_end}
+    assert set(me.fitting("getting a dog", asking=True)[:2]) == {at_start, at_end}
     assert len(me.find("budget meetings").hits) == 5  # their passages crowd no one out
 
 
@@ -117,7 +117,7 @@ def test_the_situations_that_a_model_added_are_searched(me):
     situations = ["Booking catering for a wedding on a verbal estimate"]
     me.journal.cards.update(me.journal.cards.get(me.mover), situations=situations)
     assert me.lesson_scores(query)[me.mover] > before
-    assert me.reminder(query) == me.mover
+    assert me.fitting(query)[0] == me.mover
 
 
 def test_a_tag_filters_and_a_shared_tag_or_pattern_counts(me):

@@ -18,6 +18,7 @@ from journal_bot.recall.weights import Features, weigh, weights
 
 REMIND = 0.53  # the chance from which a card is shown unasked
 PLAUSIBLE = {"remind": 0.3, "answer": 0.15}  # and from which an entry is worth listing
+LARGEST_FITTED = 70  # cards in a journal
 _SHARED_TAG = 0.3  # added to a score. The corpus has too few tags to fit it.
 
 
@@ -57,7 +58,8 @@ def probes(placed: Placed, job: str) -> Floats:
 
 def chance_features(score: float, among: int) -> Features:
     """The best of many unrelated cards scores higher than the best of a few."""
-    return {"score": score, "crowd": math.sqrt(math.log(max(among, 3))), "one": 1}
+    crowd, fitted = (math.sqrt(math.log(max(n, 3))) for n in (among, min(among, LARGEST_FITTED)))
+    return {"score": score, "crowd": fitted, "beyond": crowd - fitted, "one": 1}
 
 
 @lru_cache(16)
