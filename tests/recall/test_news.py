@@ -68,7 +68,8 @@ def test_a_good_match_makes_a_doubtful_decision_a_result(diary):
 @pytest.mark.parametrize(("kind", "status"), [("other", "note"), ("decision", "open")])
 def test_a_doubtful_result_that_fits_nothing_is_what_else_it_might_be(diary, kind, status):
     entry = record(diary, "the moon is huge tonight", "result", result=0.55, **{kind: 0.45})
-    entry = settle(diary, entry)
+    weak_match = news.Subject(diary.journal.entries.get(1), 0.1)
+    assert news.place_news(diary.journal, entry, [weak_match]) == []
     assert (entry.kind, entry.status, entry.result_of) == (kind, status, None)
 
 
