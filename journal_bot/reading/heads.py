@@ -10,7 +10,7 @@ from journal_bot.reading.parts import (
     find_parts,
     for_card,
     has_decision,
-    separate_decisions,
+    several_decisions,
     with_a_decision,
     with_its_words,
 )
@@ -58,7 +58,7 @@ def interpret(tokens: Tokens, scores: Scores, today: date) -> Reading:
         fields = scores.fields["entry"]
         parts["entry"] = with_a_decision(tokens, fields, parts["entry"], bookkeeping)
     is_several = kind == "decision" and scores.choices["count"]["several"] >= _SEVERAL
-    decisions = separate_decisions(text, found["entry"]) if is_several else ()
+    decisions = several_decisions(tokens, scores.fields["entry"]) if is_several else ()
 
     reading = Reading(
         learned=True,

@@ -116,7 +116,13 @@ def has_decision(parts: Iterable[Part]) -> bool:
     return any(part.role == "decision" for part in parts)
 
 
-def separate_decisions(text: str, parts: list[Part]) -> tuple[Span, ...]:
+def several_decisions(tokens: Tokens, shares: Floats) -> tuple[Span, ...]:
+    """For a text known to hold several, so one that is less sure counts too."""
+    tries = (find_parts(tokens, shares, bonus) for bonus in (0, *_DECISION_BONUSES))
+    return next(filter(None, (_separate_decisions(tokens.text, parts) for parts in tries)), ())
+
+
+def _separate_decisions(text: str, parts: list[Part]) -> tuple[Span, ...]:
     """Each decision with the words around it: from its sentence's start to the next one's."""
     decisions = [part for part in parts if part.role == "decision"]
     if len(decisions) == 1:  # the network ran them together, so each line is one

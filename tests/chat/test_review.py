@@ -153,6 +153,13 @@ def test_words_taken_for_not_yet_can_be_made_the_result_on_the_spot(asked):
     assert "Actual: Still waiting for them" in asked.answer(LESSON)
 
 
+@pytest.mark.parametrize("words", ["nope", "不咋样"])
+def test_a_curt_answer_is_the_result_and_scores_no_forecast(asked, words):
+    asked.answer(words)
+    asked.answer(LESSON)
+    assert card(asked).actual.lower() == words and asked.journal.entries.get(1).outcome is None
+
+
 def test_not_yet_at_the_second_question_is_no_lesson(asked):
     asked.answer(RESULT)
     assert "back on" in asked.answer("no idea yet, ask me in march")

@@ -100,6 +100,8 @@ def test_whether_it_came_true_can_be_typed(diary, typed, outcome):
     diary.wait(days=2)
     diary.answer(typed)
     assert [entry.outcome for entry in diary.journal.entries.where()] == [outcome.lower()]
+    diary.tap("Came true" if outcome == "no" else "Didn't")
+    assert diary.journal.entries.get(1).outcome == ("yes" if outcome == "no" else "no")
 
 
 def test_what_happened_can_be_typed_at_the_prompt(diary):

@@ -172,8 +172,16 @@ def _correct(chat: Chat, entry: Entry, values: entries.Values) -> None:
 def set_outcome(chat: Chat, entry: Entry, outcome: Outcome) -> None:
     chat.journal.entries.update(entry, outcome=outcome)
     was = card_texts.OUTCOME_WAS[outcome]
+    # Typed words may have been misread.
+    instead = [
+        set_outcome.button(chat, label, entry, other)
+        for other, label in card_texts.OUTCOMES.items()
+        if other != outcome and not chat.tapped
+    ]
     chat.replace(
-        review.OUTCOME_NOTED(title=views.title(chat, entry), outcome=was), entry_id=entry.id
+        review.OUTCOME_NOTED(title=views.title(chat, entry), outcome=was),
+        buttons=[instead],
+        entry_id=entry.id,
     )
 
 

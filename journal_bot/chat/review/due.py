@@ -77,7 +77,13 @@ def came_true(chat: Chat, entry: Entry, outcome: Outcome) -> None:
         prompt(chat, others[: schedule.SITTING])
     else:
         now = review_now.button(chat, texts.REVIEW_NOW, entry) if entry.status == "open" else None
-        chat.replace(noted, buttons=[[now]], entry_id=entry.id)
+        # Typed words may have been misread.
+        instead = [
+            came_true.button(chat, label, entry, other)
+            for other, label in card_texts.OUTCOMES.items()
+            if other != outcome and not chat.tapped
+        ]
+        chat.replace(noted, buttons=[instead, [now]], entry_id=entry.id)
 
 
 @button("review now")
