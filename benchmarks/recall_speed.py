@@ -1,8 +1,9 @@
-"""Search speed, memory and start-up beside LanceDB's stock hybrid and mem0. See docs/recall.md.
+"""Search speed, memory and start-up beside mem0. See docs/benchmarks.md.
 
     uv run python -m benchmarks.recall_speed --mem0 MEM0_ENV/bin/python
 
-Each system builds its index in one process, then answers from a fresh one. Linux only.
+Each system builds its index in one process, then answers from a fresh one. So that building takes
+minutes, the cards repeat 130 texts and share their vectors. Linux only.
 """
 
 import argparse
@@ -15,17 +16,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.recall_journals import (
     ROOT,
     SETS,
     Record,
-    StockHybrid,
     read,
-    recombined,
     resident_mb,
-    save_cards,
     whole_text,
 )
 
@@ -45,15 +45,12 @@ def open_search(folder: Path):
 
 
 def ours(folder: Path, cards: list[Record] | None) -> Find:
-    store, search = open_search(folder)
     if cards:
-        save_cards(store, cards)
-        search.catch_up()
+        from benchmarks.seeding import seed
+
+        seed(folder, len(cards), card_share=1)
+    _, search = open_search(folder)
     return lambda query: search.find(1, query)
-
-
-def stock_hybrid(folder: Path, cards: list[Record] | None) -> Find:
-    return StockHybrid(folder, cards).find
 
 
 def mem0(folder: Path, cards: list[Record] | None) -> Find:
@@ -71,12 +68,14 @@ def mem0(folder: Path, cards: list[Record] | None) -> Find:
             "history_db_path": str(folder / "history.db"),
         }
     )
+    if cards:
+        memory.embedding_model.embed = cache(memory.embedding_model.embed)
     for card in cards or []:
         memory.add(whole_text(card), user_id="owner", infer=False)
     return lambda query: memory.search(query, filters={"user_id": "owner"}, top_k=8)
 
 
-SYSTEMS = {"journal-bot": ours, "stock hybrid": stock_hybrid, "mem0": mem0}
+SYSTEMS = {"journal-bot": ours, "mem0": mem0}
 
 
 def median_ms(find: Find) -> float:
@@ -90,7 +89,7 @@ def median_ms(find: Find) -> float:
 
 def work(system: str, folder: str, size: str) -> None:
     """In a process of its own: build an index of that size or, given 0, measure it."""
-    find = SYSTEMS[system](Path(folder), recombined(CARDS, int(size)) or None)
+    find = SYSTEMS[system](Path(folder), list(islice(cycle(CARDS), int(size))) or None)
     find("a first question")
     if not int(size):
         answered_at, p50 = time.time(), median_ms(find)
@@ -150,28 +149,10 @@ def through_the_commands(data_dir: Path, size: int) -> None:
             home.kill()
 
 
-def single_saves(count: int) -> None:
-    """An index that grew one card at a time, as `run` grows it, beside a fresh one."""
-    from journal_bot.recall.search import discard_index
-
-    print("\n| index | search p50 | disk |\n| --- | --- | --- |")
-    with tempfile.TemporaryDirectory() as folder:
-        store, search = open_search(Path(folder))
-        for card in recombined(CARDS, count):
-            save_cards(store, [card])
-            search.catch_up()
-        for name in (f"after {count:,} single saves", "fresh"):
-            p50 = median_ms(lambda query: search.find(1, query))
-            disk = sum(path.stat().st_size for path in Path(folder, "index").rglob("*"))
-            print(f"| {name} | {p50:.1f} ms | {disk / 2**20:.1f} MB |", flush=True)
-            discard_index(store.settings)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mem0", help="the python of an environment that has mem0")
     parser.add_argument("--cards", type=int, nargs="*", default=[100, 1000, 10_000])
-    parser.add_argument("--saves", type=int, default=2000, help="0 skips this check")
     parser.add_argument("--indexes", type=Path, help="keep the built indexes here, to use again")
     parser.add_argument("--work", nargs=3, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -188,8 +169,6 @@ def main() -> None:
         for size in options.cards:
             available = {system: python for system, python in pythons.items() if python}
             compare(available, size, options.indexes or Path(scratch))
-    if options.saves:
-        single_saves(options.saves)
 
 
 if __name__ == "__main__":

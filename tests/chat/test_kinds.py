@@ -58,7 +58,7 @@ def test_news_joins_its_decision_and_is_not_asked_for_again(diary):
     diary.wait(days=1)
     diary.write(NANNY)
     diary.wait(days=3)
-    said = diary.write("dan hasnt closed a thing")
+    said = diary.write("dan hasnt closed a thing, letting him go")
     assert "Added to “Making an offer to dan" in said and "You were 75% sure: “" in said
     assert (entry(diary, 3).kind, entry(diary, 3).result_of) == ("result", 1)
     assert "did not come true" in diary.tap("Didn't")

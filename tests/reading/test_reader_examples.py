@@ -32,7 +32,7 @@ def parts(text, place):
 KINDS = {
     f"{DAN} · {TOM} · no more uber eats · 决定不续约了": "decision",
     "cant decide whether to take the 3 year lease for the discount · 要不要换工作呢": "undecided",
-    "dan hasnt closed a thing, letting him go · 面试没过": "result",
+    "the roof came to 2k more than quoted · 面试没过": "result",
     "what did i learn about hiring · 我在招人上老犯什么错": "question",
     "need milk and wipes · 早上好": "other",
 }

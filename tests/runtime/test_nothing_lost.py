@@ -27,7 +27,7 @@ def change_database(bots, sql, *values):
 
 
 def test_two_hundred_messages_across_repeated_kills(bots, telegram, recorder):
-    chance, texts = random.Random(7), [f"Decision number {n}" for n in range(200)]
+    chance, texts = random.Random(7), [f"Decided to buy lamp number {n}" for n in range(200)]
     for batch in range(10):
         polls = telegram.methods["getUpdates"]
         bots.start()
@@ -54,7 +54,7 @@ def test_replies_wait_out_an_outage_and_arrive_in_order(bots, telegram, recorder
 
     telegram.trouble = trouble
     for n in range(5):
-        recorder.send(f"Decision number {n}")
+        recorder.send(f"Decided to buy lamp number {n}")
     bots.start()
     telegram.until(lambda: len(acknowledged(recorder)) == 5)
     assert acknowledged(recorder) == [1, 2, 3, 4, 5] and not troubles
@@ -169,12 +169,14 @@ def test_the_command_line_writes_while_the_bots_do(bots, telegram, recorder):
         adding = [pool.submit(bots.command, "add", f"Typed {n}") for n in range(9)]
         sent = 0
         while not all(add.done() for add in adding):
-            recorder.send(f"Sent {sent}")
+            recorder.send(f"Decided to sell chair {sent}")
             sent += 1
             time.sleep(0.03)
     assert all(add.result() for add in adding)
     telegram.until(lambda: len(acknowledged(recorder)) == sent)
-    expected = [f"Typed {n}" for n in range(9)] + [f"Sent {n}" for n in range(sent)]
+    expected = [f"Typed {n}" for n in range(9)] + [
+        f"Decided to sell chair {n}" for n in range(sent)
+    ]
     assert sorted(bots.texts()) == sorted(expected)
 
 
