@@ -15,13 +15,13 @@ from journal_bot.reading.heads import interpret
 from journal_bot.reading.reading import Reading
 from journal_bot.settings import cache_dir
 from training import score
-from training.examples import Example, read_examples, rows
+from training.examples import read_examples, rows
 from training.fit_search import fit_search
 from training.states import States
 from training.variants import variants
 
-STEPS = ("reader", "kinds", "score", "search")
-HEAD_EPOCHS, TUNING_EPOCHS, TUNING_ROUNDS, KIND_EPOCHS = 2, 3, 2, 3
+STEPS = ("reader", "score", "search")
+HEAD_EPOCHS, TUNING_EPOCHS, TUNING_ROUNDS = 2, 3, 2
 
 
 def fit_reader(folder: Path) -> None:
@@ -41,29 +41,6 @@ def fit_reader(folder: Path) -> None:
         training.run(TUNING_EPOCHS, layers)
     np.savez(network.WEIGHTS, **training.weights())
     np.savez(encoder.TUNING, **layers.tuning())
-
-
-def kind_examples() -> list[Example]:
-    """Every message, and a third of the stories' texts, which are many and much alike."""
-    known = [each for each in read_examples() if not each.held_out and "kind" in each.choices]
-    return [each for at, each in enumerate(known) if each.source == "message" or at % 3 == 0]
-
-
-def fit_kinds(states: States) -> None:
-    """The layer that tells a message's kind, alone. Nothing else that is read changes."""
-    import torch
-
-    from training.fit_reader import Training
-
-    examples = kind_examples()
-    states.add(example.text for example in examples)
-    training = Training(examples, states)
-    with np.load(network.WEIGHTS) as saved:
-        training.network.load_state_dict({n: torch.tensor(a).float() for n, a in saved.items()})
-    for name, weights in training.network.named_parameters():
-        weights.requires_grad = name.startswith("choose.kind")
-    training.run(KIND_EPOCHS)
-    np.savez(network.WEIGHTS, **training.weights())
 
 
 def tuned_states(folder: Path) -> States:
@@ -101,8 +78,6 @@ def main() -> None:
 
     if "reader" in steps:
         fit_reader(options.states)
-    if "kinds" in steps:
-        fit_kinds(tuned_states(options.states))
     if "score" in steps:
         checks = check_reader(tuned_states(options.states))
         for name, holds, text, got in checks if options.misses else ():
