@@ -119,7 +119,7 @@ def on_telegram(watch, home):
         for card in [card for card in CARDS if card["entry"].isascii()][: 4 * TRIES]:
             time.sleep(0.15)
             start = time.perf_counter()
-            say("recorder", card["entry"], "Noted")
+            say("recorder", card["entry"], "")  # it may be read as news
             with suppress(AssertionError):  # half of them have no card to bring back
                 telegram.until(lambda: "You learned" in recorder.messages[-1].text, 1)
                 watch.note("record, to the reminder", start)
