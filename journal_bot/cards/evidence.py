@@ -102,6 +102,8 @@ class Evidence:
         for name, text in draft.filled().items():
             sources = [draft.quote(name)] if name in FACTS else []
             sources += [*self._messages, self.words]
+            if name == "actual" and self.own.expected:
+                sources.append(self.own.expected)  # a bare "nope" is spelled out in its terms
             if name == "action" and draft.lesson and "lesson" not in found:
                 sources.append(draft.lesson)  # it looks ahead, and may share little with the past
             if name in _LEAST_CLOSENESS and sense.strays(text, sources, _LEAST_CLOSENESS[name]):

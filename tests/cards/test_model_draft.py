@@ -95,11 +95,10 @@ def test_a_model_that_approves_of_everything_writes_no_card_and_is_asked_no_more
     assert len(model.requests) == calls
 
 
-def test_the_model_may_find_a_result_where_the_reader_saw_none(assisted, model):
+def test_the_model_may_spell_out_a_curt_result(assisted, model):
     found = {"actual_quote": "nope", "actual": "Not done by noon", "gap": None}
     model.script["draft"] = [DRAFT | found]
     assert "Actual: Not done by noon*" in to_the_draft(assisted, result="nope")
-    assert assisted.journal.notes.on(assisted.journal.entries.get(1))[0].says_nothing
 
 
 def test_an_expectation_told_with_the_result_is_marked_so(assisted, model):

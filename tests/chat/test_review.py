@@ -156,6 +156,7 @@ def test_words_taken_for_not_yet_can_be_made_the_result_on_the_spot(asked):
 @pytest.mark.parametrize("words", ["nope", "不咋样"])
 def test_a_curt_answer_is_the_result_and_scores_no_forecast(asked, words):
     asked.answer(words)
+    assert "What made it work" not in asked.last.text
     asked.answer(LESSON)
     assert card(asked).actual.lower() == words and asked.journal.entries.get(1).outcome is None
 

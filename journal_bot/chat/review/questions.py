@@ -155,8 +155,8 @@ def _write_down(chat: Chat, entry: Entry, note: Note, message: Incoming) -> None
     if beforehand and entry.confidence is None and not message.origin:
         entries.correct(journal, entry, message.at, confidence=reading.confidence)
     if note.topic == "outcome" and (reading.says == "yes" or reading.says == "no"):
-        # It tells how it went. The question was not whether it came true, so that stays open.
-        reading = reading.model_copy(update={"says": "result"})
+        # It is the result, but too curt to show a pattern, or whether the forecast came true.
+        reading = reading.model_copy(update={"says": "result", "verdicts": {}, "patterns": {}})
     if note.text and not note.says_nothing:
         entries.extend_note(journal, note, message.text)
     else:
