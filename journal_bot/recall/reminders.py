@@ -23,6 +23,7 @@ from journal_bot.store.models import MAX_ENTRY_LENGTH, Card
 Result = TypeVar("Result")
 
 BEST = 4
+_FAINTEST_CHANCE = 0.05
 _EMBEDDED_AT_A_TIME = 16
 _LONGEST_KEYWORD_BYTES = 16
 _NOTHING = Found([], [], by_meaning=False)
@@ -147,3 +148,8 @@ def is_cooling_down(journal: Journal, card_id: int) -> bool:
 def fitting(found: Found) -> list[Hit]:
     """What is worth showing to someone who asked."""
     return [hit for hit in found.hits if hit.fit != "none"][:BEST]
+
+
+def nearest(found: Found) -> list[Hit]:
+    """For when nothing fits: a question in another language shares no word with its answer."""
+    return [hit for hit in found.hits[:1] if hit.score >= _FAINTEST_CHANCE]

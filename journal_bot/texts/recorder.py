@@ -113,6 +113,9 @@ RECALL_WHAT = Text(
     "请写上话题、计划或 #标签：/recall 招朋友进团队",
 )
 NOTHING_FITS = Text("Nothing in your journal fits that.", "日记里没有相关的内容。")
+NOTHING_FITS_WELL = Text(
+    "Nothing in your journal fits that well. The nearest:", "日记里没有很贴切的内容。最接近的是："
+)
 NO_CARD_ANSWERS = Text(
     "None of your cards answers that. The nearest:", "没有卡片能回答这个问题。最接近的是："
 )

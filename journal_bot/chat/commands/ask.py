@@ -16,7 +16,7 @@ from journal_bot.journal import entries
 from journal_bot.reading import reader
 from journal_bot.reading.reading import Reading
 from journal_bot.recall import answers
-from journal_bot.recall.reminders import fitting
+from journal_bot.recall.reminders import fitting, nearest
 from journal_bot.recall.search import Hit
 from journal_bot.store import Journal
 from journal_bot.store.messages import Button
@@ -74,8 +74,11 @@ async def look_up(work: Work, query: int | None = None, entry: int | None = None
     def finish(chat: Chat) -> None:
         said = answer if answer and talk.still_holds(chat, answer) else None
         cited = [Hit(id, 0, "plausible", "cited") for id in answers.cited(said or "")]
-        text, headings, listed = views.results(chat, cited[:_LISTED] if said else fitting(found))
-        opening = texts.NO_CARD_ANSWERS if answer == "" and listed else said
+        hits = cited[:_LISTED] if said else fitting(found)
+        faint = [] if hits or said else nearest(found)
+        text, headings, listed = views.results(chat, hits or faint)
+        caveat = texts.NO_CARD_ANSWERS if answer == "" else texts.NOTHING_FITS_WELL
+        opening = caveat if listed and (faint or answer == "") else said
         closing = None if found.by_meaning else texts.BY_KEYWORD
         others = sharing.listed(chat, shared)
         own = text if listed or not (others or said) else None

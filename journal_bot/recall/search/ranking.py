@@ -17,7 +17,7 @@ from journal_bot.recall.search.space import PARTS, Placed
 from journal_bot.recall.weights import Features, weigh, weights
 
 REMIND = 0.53  # the chance from which a card is shown unasked
-PLAUSIBLE = {"remind": 0.3, "answer": 0.05}  # and from which an entry is worth listing
+PLAUSIBLE = {"remind": 0.3, "answer": 0.15}  # and from which an entry is worth listing
 LARGEST_FITTED = 70  # cards in a journal
 _SHARED_TAG = 0.3  # added to a score. The corpus has too few tags to fit it.
 
