@@ -71,7 +71,7 @@ def converse(watch, say, tap, after_stats=lambda: None):
         step("`/cards`", say, "recorder", "/cards", "Cards 1")
         step("`/open`", say, "recorder", "/open", "Ready to review")
         step("`/review`", say, "reviewer", "/review", "?")
-        step("answer", say, "reviewer", f"He came {n + 2} days late", "next time?")
+        step("answer", say, "reviewer", f"He came {n + 2} days late", "?")
         step("draft", say, "reviewer", "Trades overbook. Ask for a date in writing", "Action:")
         step("save, compare, digest", tap, "reviewer", "Save", "Done")
         step("`/patterns`", say, "recorder", "/patterns", "recur")
