@@ -155,9 +155,7 @@ def place_news(journal: Journal, news: Entry, likely: list[Subject]) -> list[Ent
     """
     likely = _as_it_stands(journal, news, likely)
     if _is_in_doubt(news) and entries.is_untouched(journal, news):
-        # What resembles a reviewed decision is more often a repeat of it than news.
-        counted = [s for s in likely if news.kind == "result" or s.decision.status != "done"]
-        kind = _kind(news, sum(each.chance for each in counted))
+        kind = _kind(news, sum(each.chance for each in likely))
         if kind != news.kind and "result" in (kind, news.kind):
             _change_kind(journal, news, kind)
     if news.kind != "result" or not likely:

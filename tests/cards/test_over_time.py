@@ -3,7 +3,7 @@ import pytest
 from tests.support.stories import MOVER, MOVER_AGAIN, SECOND
 
 CONTRARY = (
-    "Spent a week getting movers to quote in writing",
+    "Decided to spend a week getting movers to quote in writing",
     "The price was the same as on the phone",
     "A phone quote is a fair price. Don't get stairs and start time in writing",
 )
