@@ -62,6 +62,7 @@ def rows(name: str) -> Iterator[dict]:
             writer = row.get("writer", number // _LINES_BY_ONE_WRITER)
             held_out = zlib.crc32(f"{folder} {name} {writer}".encode()) % 10 == 0
             held_out &= folder != "hard-cases"  # these are by kind, not by writer
+            held_out |= folder == "held-out"
             # The first texts have fewer kinds of tags.
             yield row | {
                 "folder": folder,
@@ -75,6 +76,7 @@ def read_examples() -> list[Example]:
         *(example for row in rows("reviews") for example in _of_review(row)),
         *map(_of_message, rows("messages")),
         *map(_of_reply, rows("replies")),
+        *map(_of_stream, rows("streams")),
     ]
 
 
@@ -135,6 +137,11 @@ def _of_message(row: dict) -> Example:
     if "asks" in row:
         choices["asks"] = (row["asks"],)
     return Example(row["text"], "message", row["held_out"], choices, places, values)
+
+
+def _of_stream(row: dict) -> Example:
+    """These have a kind and no tags."""
+    return Example(row["text"], "stream", row["held_out"], {"kind": (row["kind"],)}, values="")
 
 
 def _of_reply(row: dict) -> Example:

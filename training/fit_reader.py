@@ -22,12 +22,12 @@ _HEAD_RATE, _TUNING_RATE = 2e-3, 1.5e-3
 _STAY = 2.0
 # The share of these that an epoch shows. They are many, and much alike.
 _SHOWN = {"near": 0.35, "far": 0.35, "none": 0.45, "news": 0.5}
-_SHOWN |= {"entry": 0.45, "outcome": 0.5, "lesson": 0.6}
+_SHOWN |= {"entry": 0.45, "outcome": 0.5, "lesson": 0.6, "stream": 0.65}
 
 
 def _times_shown(example: Example) -> float:
     """In an epoch. What is rare in the corpus and common in life is shown more."""
-    says, kind = example.choices["says"], example.choices.get("kind")
+    says, kind = example.choices.get("says"), example.choices.get("kind")
     is_rare = example.source == "message" and kind != ("decision",) and kind != ("question",)
     return 1.5 if is_rare or says == ("not-yet",) else _SHOWN.get(example.source, 1)
 

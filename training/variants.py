@@ -26,7 +26,7 @@ def variants(examples: list[Example]) -> Iterator[Example]:
         for tag, words in _VALUE.findall(example.tagged):
             alike[_sort(example, tag, words)].append(words)
 
-    requests = [each for each in examples if each.choices["says"] == ("values",)]
+    requests = [each for each in examples if each.choices.get("says") == ("values",)]
     requests = [each for each in requests if _VALUE.search(each.tagged)]
 
     for at, example in enumerate(examples):
