@@ -19,6 +19,5 @@ def keep(chat: Chat, message: Incoming, entry: Entry, note: Note | None = None) 
                 at=message.at,
             )
         )
-    if message.file_kind:
-        file = Attachment(entry_id=entry.id, kind=message.file_kind, file_id=message.file_id)
-        chat.journal.attachments.add(file)
+    for file in message.files:
+        chat.journal.attachments.add(Attachment(entry_id=entry.id, kind=file.kind, file_id=file.id))

@@ -26,9 +26,11 @@ _USUAL_SUFFIX = {"voice": ".ogg", "photo": ".jpg", "document": ""}
 
 
 def fetch_later(chat: Chat, message: Incoming) -> None:
-    if message.file_kind and (file := chat.journal.attachments.last(file_id=message.file_id)):
+    for sent in message.files:
+        if not (file := chat.journal.attachments.last(file_id=sent.id)):
+            continue
         # Of the sender's file name, only a plain suffix reaches the disk.
-        named = re.search(r"\.[A-Za-z0-9]{1,8}\Z", message.file_name or "")
+        named = re.search(r"\.[A-Za-z0-9]{1,8}\Z", sent.name or "")
         suffix = named[0].lower() if named else _USUAL_SUFFIX[file.kind]
         path = f"attachments/{chat.journal.user.id}/{file.id}{suffix}"
         fetch.later(chat, file.id, path, message.message_id)

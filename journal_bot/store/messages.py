@@ -1,12 +1,18 @@
 """What passes between a front end and the conversations. Both ways, it is stored first."""
 
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field
 
 from journal_bot.reading.reading import Reading, Says
 from journal_bot.store.models import REQUIRED, STORED_AS_JSON, Bot, FileKind, Language, Row
+
+
+class SentFile(NamedTuple):
+    kind: FileKind
+    id: str | None
+    name: str | None
 
 
 class Incoming(BaseModel):
@@ -24,11 +30,17 @@ class Incoming(BaseModel):
     file_kind: FileKind | None = None
     file_id: str | None = None
     file_name: str | None = None
+    more_files: list[SentFile] = []  # a rich message can have several
     album: str | None = None
     origin: str | None = None
     cannot_keep: Literal["kind", "size"] | None = None  # its caption is kept all the same
     app_language: Language | None = None
     reading: Reading = Field(default_factory=Reading, exclude=True)  # given after it is stored
+
+    @property
+    def files(self) -> list[SentFile]:
+        first = [SentFile(self.file_kind, self.file_id, self.file_name)] if self.file_kind else []
+        return first + self.more_files
 
     @property
     def command(self) -> tuple[str, str] | None:

@@ -55,6 +55,21 @@ def test_edits_replies_albums_forwards_and_pastes(bots, telegram, recorder):
     assert [f.read_bytes() for f in bots.data_dir.glob("attachments/*/*.jpg")] == [b"picture"] * 2
 
 
+def test_a_rich_message_keeps_every_file(bots, telegram, recorder):
+    telegram.files = {"a": b"kitchen", "b": b"garden", "c": b"tour"}
+    bots.start()
+    collage = {"type": "collage", "blocks": [{"photo": [{"file_id": id}]} for id in "ab"]}
+    blocks = [{"text": "Took the flat"}, collage, {"video": {"file_id": "c"}}]
+    recorder.send(rich_message={"blocks": blocks})
+
+    def kept():
+        return {file.read_bytes(): file.suffix for file in bots.data_dir.glob("attachments/*/*")}
+
+    telegram.until(lambda: kept() == {b"kitchen": ".jpg", b"garden": ".jpg", b"tour": ".mp4"})
+    assert bots.texts() == ["Took the flat"]
+    assert not any("can't keep" in message.text for message in recorder.messages)
+
+
 def test_what_cannot_be_an_entry_gets_an_honest_reply_and_blocks_nothing(bots, telegram, recorder):
     bots.start()
     recorder.send(sticker={"file_id": "s"})

@@ -69,7 +69,12 @@ def test_a_rich_message():
         *("Costs", "Why", "Near work", "Quiet", "the agent", "12 * 900", "The view"),
     ]
     assert (message.file_id, message.cannot_keep) == ("p", None)
-    assert read(rich_message={"blocks": [*blocks, blocks[-1]]}).cannot_keep == "kind"
+
+
+def test_a_file_that_is_too_large_costs_a_rich_message_no_other():
+    large, small = ({"video": {"file_id": str(n), "file_size": n}} for n in (10**9, 5))
+    message = read(rich_message={"blocks": [large, small, small]})
+    assert (message.files, message.cannot_keep) == ([("document", "5", "video.mp4")], "size")
 
 
 def test_a_checklist_and_tasks_added_to_it():

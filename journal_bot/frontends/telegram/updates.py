@@ -13,7 +13,7 @@ from journal_bot.cards.changes import typed_edits
 from journal_bot.frontends.telegram import content
 from journal_bot.frontends.telegram.content import Json
 from journal_bot.reading import grammar
-from journal_bot.store.messages import Incoming
+from journal_bot.store.messages import Incoming, SentFile
 from journal_bot.store.models import Bot, FileKind
 from journal_bot.words import storable
 
@@ -104,32 +104,34 @@ def _message(bot: Bot, message: Json) -> Incoming:
     )
     incoming.cannot_keep = "kind"
     with surviving("Reading a file"):  # its caption is kept all the same
-        incoming.cannot_keep = _take_file(incoming, message)
+        incoming.cannot_keep = _take_files(incoming, message)
     if "quote" in message and _keeps_quote(incoming, message["quote"]["text"], replied):
         incoming.text = storable(content.under_quote(message["quote"], incoming.text))
     return incoming
 
 
-def _take_file(incoming: Incoming, message: Json) -> Literal["kind", "size"] | None:
-    """A message has room for one file. Says why something in it cannot be kept."""
+def _take_files(incoming: Incoming, message: Json) -> Literal["kind", "size"] | None:
+    """Says why something in the message cannot be kept."""
     parts = [message, *content.blocks(message.get("rich_message", {}))]
-    # A GIF comes with a `document` too, and is no more an entry than a sticker is.
-    files = [
-        (field, part[field])
-        for part in parts
-        if "animation" not in part and (field := next((f for f in _FILES if f in part), None))
-    ]
-    left_out = files[1:] or any(part.keys() & {"animation", "location"} for part in parts)
-    if not files:
-        return "kind" if left_out or "caption" in message or not incoming.text else None
-    field, file = files[0]
-    file = file[-1] if field == "photo" else file  # the largest size
-    if file.get("file_size", 0) > _LARGEST_DOWNLOAD:
+    files, too_large = {}, False
+    for part in parts:
+        # A GIF comes with a `document` too, and is no more an entry than a sticker is.
+        if "animation" in part or not (field := next((f for f in _FILES if f in part), None)):
+            continue
+        file = part[field][-1] if field == "photo" else part[field]  # the largest size
+        if file.get("file_size", 0) > _LARGEST_DOWNLOAD:
+            too_large = True
+            continue
+        name = storable(file.get("file_name", "video.mp4" if field.startswith("video") else ""))
+        files[file["file_id"]] = SentFile(_FILES[field], file["file_id"], name)
+    if files:
+        first, *incoming.more_files = files.values()
+        incoming.file_kind, incoming.file_id, incoming.file_name = first
+    if too_large:
         return "size"
-    incoming.file_kind, incoming.file_id = _FILES[field], file["file_id"]
-    default_name = "video.mp4" if field.startswith("video") else ""
-    incoming.file_name = storable(file.get("file_name", default_name))
-    return "kind" if left_out else None
+    left_out = any(part.keys() & {"animation", "location"} for part in parts)
+    is_unknown = not files and ("caption" in message or not incoming.text)
+    return "kind" if left_out or is_unknown else None
 
 
 def _keeps_quote(incoming: Incoming, quote: str, replied: Json) -> bool:
