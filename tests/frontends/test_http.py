@@ -8,7 +8,8 @@ import httpx
 import pytest
 
 from journal_bot.frontends.http.server import BURST, LARGEST_BODY
-from tests.support.agents import DO, PASSWORD, WHEN, Support, chat
+from journal_bot.store import snapshots
+from tests.support.agents import DO, PASSWORD, WHEN, Support, chat, refunds
 
 
 def start(home, key):
@@ -56,6 +57,19 @@ def test_only_that_agents_approved_and_close_lessons_are_served(home, diary):
     assert client.post("/feedback", json=vote).status_code == 200
     [counted] = home.json("agent", "report", "support")["lessons"]
     assert (counted["served"], counted["helped"]) == (1, 1)
+    home.process.terminate()
+    assert home.wait() == 0
+
+
+def test_with_no_bots_the_daily_backup_is_still_taken(home, diary):
+    support = Support(diary)
+    support.learn(refunds())
+    start(home, support.key)
+    for _ in range(600):
+        if taken := snapshots.newest_first(diary.settings):
+            break
+        time.sleep(0.1)
+    assert [snapshot.kind for snapshot in taken] == ["daily"]
     home.process.terminate()
     assert home.wait() == 0
 

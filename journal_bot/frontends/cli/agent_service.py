@@ -8,7 +8,7 @@ import asyncio
 import logging
 import signal
 import socket
-import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
@@ -16,8 +16,10 @@ from anyio.from_thread import start_blocking_portal
 
 from journal_bot.agents.watch import Watcher
 from journal_bot.background import in_own_thread, surviving
+from journal_bot.backup import rotation
 from journal_bot.llm import ChatModel
 from journal_bot.recall.reminders import Recall
+from journal_bot.runtime import damage
 from journal_bot.store import Store
 from journal_bot.store.agents import agent_table
 from journal_bot.store.instance import only_instance
@@ -25,6 +27,7 @@ from journal_bot.store.instance import only_instance
 log = logging.getLogger(__name__)
 _LOOK_SECONDS = 600
 _INDEX_SECONDS = 15
+_BACKUP_SECONDS = 300
 
 
 def is_wanted(store: Store) -> bool:
@@ -47,11 +50,15 @@ def beside_the_bots(store: Store) -> Iterator[None]:
 
 
 def run_alone(store: Store) -> None:
-    """Until SIGTERM or SIGINT."""
+    """Until SIGTERM or SIGINT. With no bots to do it, this takes the daily backup."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), only_instance(store.settings), beside_the_bots(store):
         log.info("Running for agents only: no Telegram token is set.")
-        threading.Event().wait()
+        while True:
+            with surviving("Backing up"):
+                if not rotation.look_after(store.settings, store.clock):
+                    log.error(damage.WAY_OUT)
+            time.sleep(_BACKUP_SECONDS)
     log.info("Stopped.")
 
 
