@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import io
 import json
 import re
 import zlib
@@ -30,7 +31,8 @@ _RATINGS = {
     **dict.fromkeys(("dislike", "down", "thumbs_down", "bad", "negative", "false"), False),
     **dict.fromkeys(("-1", "0", "2"), False),
 }
-_DAMAGED = (EOFError, gzip.BadGzipFile, zlib.error)
+_DAMAGED = (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError)
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _LONG_NUMBER = re.compile(r"\d{6,}")  # an order, a ticket, a code
 
 
@@ -66,7 +68,7 @@ def read(path: Path, spool: Spool) -> BadLines:
                 if number and line.strip() and (fault := _take(line, name, number, spool)):
                     bad.add(f"{name}:{number}", fault)
         except _DAMAGED:
-            bad.add(name, "the archive is damaged or cut short")
+            bad.add(name, "the file is damaged or cut short")
     if not len(spool):
         why = f" {bad.first[0]}." if bad.first else ""
         raise JournalError(f"{path} holds no OpenAI-style or Dify conversation.{why}")
@@ -80,7 +82,7 @@ def _refuse_past_limit(path: Path, size: int) -> None:
 
 def _unpacked_size(file: Path) -> int:
     """Counted only as far as the limit."""
-    if file.suffix != ".gz":
+    if file.suffix.lower() != ".gz":
         return file.stat().st_size
     size = 0
     with suppress(*_DAMAGED), gzip.open(file) as stream:
@@ -89,10 +91,13 @@ def _unpacked_size(file: Path) -> int:
     return size
 
 
-def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
+def _lines(file: Path) -> Iterator[tuple[int, str]]:
     """Numbered lines. The rest of a line that is too long comes in pieces numbered 0."""
-    with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as stream:
-        if ".json" in file.suffixes:  # one document over many lines, unless it is misnamed
+    with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as raw:
+        start = raw.peek(4)[:4]
+        stream = io.TextIOWrapper(raw, json.detect_encoding(start), "surrogateescape")
+        # One document over many lines, unless it is misnamed.
+        if ".json" in map(str.lower, file.suffixes) or b"[" in start:
             with suppress(ValueError, RecursionError):
                 json.loads(whole := stream.read(LONGEST_LINE))
                 if not stream.read(1):
@@ -100,16 +105,18 @@ def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
                     return
             stream.seek(0)
         number, at_start = 0, True
-        for piece in iter(partial(stream.readline, LONGEST_LINE + 1), b""):
+        for piece in iter(partial(stream.readline, LONGEST_LINE + 1), ""):
             number += at_start
             yield number * at_start, piece
-            at_start = piece.endswith(b"\n")
+            at_start = piece.endswith("\n")
 
 
-def _take(line: bytes, file: str, number: int, spool: Spool) -> str | None:
+def _take(line: str, file: str, number: int, spool: Spool) -> str | None:
     """Returns what is wrong with the line, if anything."""
     if len(line) > LONGEST_LINE:
         return "longer than 10 MB"
+    if _UNDECODED.search(line):
+        return "not UTF-8 text"
     try:
         found = json.loads(line)
     except (ValueError, RecursionError):
@@ -128,7 +135,7 @@ def _take(line: bytes, file: str, number: int, spool: Spool) -> str | None:
 def _openai(record: dict[str, Any], place: str, spool: Spool) -> None:
     turns: list[dict[str, Any]] = []
     for message in record["messages"]:
-        role, text = message["role"], _text(message.get("content"))
+        role, text = _label(message["role"]), _text(message.get("content"))
         # Several messages with no answer between them are one turn.
         if role == "user" and text and (not turns or turns[-1]["assistant"]):
             turns.append({"user": [], "assistant": [], "tool": [], "rating": (None, "")})
@@ -157,6 +164,11 @@ def _dify(record: dict[str, Any], place: str, spool: Spool) -> None:
     spool.put(_key(id), id, storable(str(message)), exchange)
 
 
+def _label(value: Any) -> str:
+    """A log that has been through a table has 5.0 for 5."""
+    return str(value).strip().lower().removesuffix(".0")
+
+
 def _text(content: Any) -> str:
     if isinstance(content, list):
         return "\n".join(
@@ -176,7 +188,7 @@ def _rating(record: dict[str, Any]) -> tuple[bool | None, str]:
     found: tuple[bool | None, str] = None, ""
     for one in given if isinstance(given, list) else [given]:
         details = one if isinstance(one, dict) else {"rating": one}
-        liked = _RATINGS.get(str(details.get("rating")).lower())
+        liked = _RATINGS.get(_label(details.get("rating")))
         if liked is not None and found[0] is not False:
             found = liked, _kept([str(details.get("content") or "")])
     return found
@@ -195,6 +207,7 @@ def _key(*parts: str | int) -> str:
 def _time(record: dict[str, Any]) -> float | None:
     given: Any = record.get("created_at") or record.get("created") or record.get("timestamp")
     with suppress(TypeError, ValueError, OverflowError):
-        seconds = datetime.fromisoformat(given).timestamp() if isinstance(given, str) else given
-        return next((float(s) for s in (seconds, seconds / 1000) if 1e9 < s < 1e10), None)
+        is_iso = isinstance(given, str) and not given.replace(".", "").isdigit()
+        seconds = datetime.fromisoformat(given).timestamp() if is_iso else float(given)
+        return next((s for s in (seconds, seconds / 1000) if 1e9 < s < 1e10), None)
     return None

@@ -3,12 +3,14 @@
 import gzip
 import json
 import tracemalloc
+from contextlib import closing
 
 import pytest
 
 from journal_bot.agents import learn, logs
 from journal_bot.agents.watch import Watcher
 from journal_bot.shipped import DATA
+from journal_bot.store.spool import Spool
 from tests.support.agents import DENIAL, PASSWORD, REFUNDS, THANKS, Support, chat, refunds, write
 from training import reactions as training
 
@@ -92,6 +94,47 @@ def test_bad_lines_are_counted_and_named(home, support):
     result = json.loads(done.stdout)
     assert (result["read"], result["bad_lines"]) == (2, 6)
     assert [n for n in range(1, 10) if f"support.jsonl:{n}:" in done.stderr] == [2, 3, 4, 6, 7, 8]
+
+
+def read_log(path, content):
+    path.write_bytes(content)
+    with closing(Spool()) as spool:
+        bad = logs.read(path, spool)
+        return [exchanges[0] for _, exchanges in spool.conversations()], bad.first
+
+
+TWO = [chat("a", "退款还没到"), chat("b", PASSWORD)]
+LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in TWO)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("windows.jsonl", LINES.replace("\n", "\r\n").encode("utf-16")),
+        ("notepad.json", LINES.encode("utf-8-sig")),
+        ("returns.jsonl", LINES.replace("\n", "\r").encode()),
+        ("list.jsonl", json.dumps(TWO, indent=2).encode()),
+        ("PAGE.JSON", json.dumps({"data": TWO}, indent=2).encode()),
+        ("LOG.JSONL.GZ", gzip.compress(LINES.encode(), mtime=0)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_log_reads_the_same_however_it_was_saved(tmp_path, name, content):
+    found, bad = read_log(tmp_path / name, content)
+    assert ([exchange.question for exchange in found], bad) == (["退款还没到", PASSWORD], [])
+
+
+def test_a_line_in_another_encoding_is_named_as_that(tmp_path):
+    found, bad = read_log(tmp_path / "log.jsonl", LINES.encode("gb18030"))
+    assert (len(found), bad) == (1, ["log.jsonl:1: not UTF-8 text"])
+
+
+@pytest.mark.parametrize(("rating", "liked"), [(5.0, True), ("2.0", False), (" Dislike ", False)])
+def test_roles_ratings_and_times_as_a_table_leaves_them(tmp_path, rating, liked):
+    record = chat("a", PASSWORD, rating=rating, created_at="1711360800")
+    record["messages"][0]["role"] = "User"
+    [found], _ = read_log(tmp_path / "log.jsonl", json.dumps(record).encode())
+    assert (found.question, found.liked, found.at) == (PASSWORD, liked, 1711360800)
 
 
 def test_what_is_no_log_or_too_large_is_refused(home, support):
