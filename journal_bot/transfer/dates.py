@@ -24,7 +24,9 @@ _LONGEST = 64
 _NUMERIC = re.compile(r"(?<![\d:])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
 _CHINESE_DAY = re.compile(r"(\d{4})\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})\s*[日号]?")
 _CHINESE_WEEKDAY = re.compile(r"(?:星期|周)[一二三四五六日天]")
-_CHINESE_HALF = re.compile(r"([上下])午\s*([\d:]+)")
+_CHINESE_TIME = re.compile(r"(\d\d?)[点时](?:(\d\d?)分?(?:(\d\d?)秒)?)?")
+# 晚上12点 is left unread: it may belong to either day.
+_CHINESE_HALF = re.compile(r"(?:(上午|早上|凌晨)|下午|晚上(?!\s*12))\s*([\d:]+)")
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)")
 # dateutil would guess at any other order.
 _PLAIN_ORDER = re.compile(
@@ -37,7 +39,7 @@ _DAY_WORD_YEAR = re.compile(
 # Not every language: listopad is November in Czech, and October in Croatian.
 _OTHER_LANGUAGES = ["de", "es", "fr", "it", "nl", "pt", "ru"]
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
-_SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
+_SPREADSHEET_DAYS = re.compile(r"([2-6]\d{4})(?:(?: 0)?(\.\d+)| (.*[:点时].*))?")
 # Both are leap years in a long month, so that any real date fits either.
 _DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
@@ -111,12 +113,15 @@ def _moment(value: str) -> datetime | None:
 def _parse(value: str) -> datetime:
     if unix := _UNIX_TIME.fullmatch(value):
         return datetime.fromtimestamp(int(unix[1]), UTC)
-    if _SPREADSHEET_DAYS.fullmatch(value):
-        return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(value) * 86_400))
+    if days := _SPREADSHEET_DAYS.fullmatch(value):  # its time may be from another column
+        seconds = round(float(days[1] + (days[2] or "")) * 86_400)
+        moment = _SPREADSHEET_EPOCH + timedelta(seconds=seconds)
+        return _parse(f"{moment.date()} {days[3]}") if days[3] else moment
     with suppress(ValueError):
         return datetime.fromisoformat(value)
     value = _CHINESE_DAY.sub(r"\1-\2-\3 ", _CHINESE_WEEKDAY.sub(" ", value))
-    value = _CHINESE_HALF.sub(lambda m: m[2] + (" AM" if m[1] == "上" else " PM"), value)
+    value = _CHINESE_TIME.sub(lambda m: ":".join(n.zfill(2) for n in m.groups("0")), value)
+    value = _CHINESE_HALF.sub(lambda m: f" {m[2]} {'AM' if m[1] else 'PM'}", value)
     value = _NAMED_OFFSET.sub("", value)  # dateutil reads GMT+8 as eight hours behind
     # dateutil fills in what is missing, so two different defaults expose a partial date.
     try:

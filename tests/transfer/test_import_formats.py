@@ -209,6 +209,12 @@ def test_fatebook_comments_are_kept_and_do_not_change_the_forecast(store, bring)
         "date,time,text\nTuesday,1712661300000,Quit\n",
         "timestamp,time,text\n1712661300,19:15,Quit\n",
         "date,time,text\n2024-04-09 00:00:00,19:15,Quit\n",
+        "date,time,text\n45391,19:15,Quit\n",
+        "date,time,text\n45391,0.802083333,Quit\n",
+        "date,time,text\n2024-04-09,19:15-20:00,Quit\n",
+        "日期,内容\n2024年4月9日 19时15分,Quit\n",
+        "日期,时间,内容\n2024/4/9,晚上7点15分,Quit\n",
+        "日期,内容\n2024/4/9 下午 7:15:00,Quit\n",
         "date\ttext\n2024-04-09 19:15\tQuit\n".encode("utf-16"),
     ],
 )
@@ -247,6 +253,12 @@ def test_day_or_month_first_is_never_guessed(store, bring, name, content):
     assert kept(store)[0].decided_on == date(2024, 1, 2)
 
 
+def test_a_span_in_the_time_column_is_no_offset(store, bring):
+    bring("t.csv", "date,time,text\n2024-03-25,9:30-10:30,a\n2024-03-26,09:30:00-05:00,b\n")
+    times = [entry.written_at.isoformat() for entry in kept(store)]
+    assert times == ["2024-03-25T09:30:00+08:00", "2024-03-26T09:30:00-05:00"]
+
+
 def test_another_encoding_has_to_be_named(store, bring):
     content = "日期,内容\n2024-03-25,决定不续租\n".encode("gb18030")
     with pytest.raises(JournalError, match="--encoding"):
@@ -266,6 +278,7 @@ def test_another_encoding_has_to_be_named(store, bring):
         ("t.csv", "date,text\n2024-03-05,fine\n,undated\n", "Line 3 has a text but no date"),
         ("t.csv", 'date,text\n2024-03-05,"open\n2024-03-06,b\n', "Line 2 has a quotation mark"),
         ("t.csv", "2024-03-05,a, b\n2024-03-06,c\n", "Line 1 has more cells"),
+        ("t.csv", "date,text\n2024-03-05,a\n2024-03-06 晚上12点,b\n", "Line 3: .* is not"),
         ("t.csv", "item,price\nsofa,400\n", 'columns "date" and "text"'),
         ("j.txt", "[2024-03-05 09:00] a\n\n[2024-02-30 09:00] b\n", "Line 3"),
         ("c.jsonl", '{"entry": "fine"}\n{"entry": "a", "lesson": []}\n', "Line 2: lesson"),

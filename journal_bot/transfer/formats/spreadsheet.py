@@ -31,7 +31,9 @@ _DATED_WITHIN_COLUMNS = 50
 # Without a heading that says so, a price or an id is no date. A recent Unix time is.
 _ANY_NUMBER = re.compile(r"(?!1\d{9}(?:\d{3}|\.\d+)?$)\d+(?:\.\d+)?")
 _MIDNIGHT = re.compile(r"[ T]0?0:00(?::00)?$")  # what a spreadsheet pads a day with
-_HAS_TIME = re.compile(r":|\d{9}")
+_HAS_TIME = re.compile(r"[:点时]|\d{9}")
+# The end of 9:30-10:30 would be read as an offset from UTC. A real one comes after seconds.
+_TIME_SPAN = re.compile(r"^(\d\d?:\d\d) ?[-–~] ?\d\d?:\d\d$")
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 _TAG_GAP = re.compile(r"[,;，；、|]|\s(?=#)")
 
@@ -90,7 +92,7 @@ def read(sheet: Sheet, options: Options) -> Parsed:
         elif not row["date"]:
             raise ImportFault(faults.NO_DATE(where=where))
         else:
-            day, time = _MIDNIGHT.sub("", row["date"]), row.get("time", "")
+            day, time = _MIDNIGHT.sub("", row["date"]), _TIME_SPAN.sub(r"\1", row.get("time", ""))
             if times_are_dates and time:
                 day = time
             at = dates.read(day if _HAS_TIME.search(day) else f"{day} {time}", where)
