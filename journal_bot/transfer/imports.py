@@ -3,14 +3,14 @@
 import json
 import mimetypes
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from journal_bot.store import Journal, Store, outgoing
+from journal_bot.store import Store, outgoing
 from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer import merge
@@ -56,48 +56,22 @@ def run(
     still_wanted: Callable[[], bool] = lambda: True,
 ) -> Summary:
     journal = store.journal(user_id)
-    with opened(journal, path, options, progress, limits) as contents:
-        if dry_run:
-            return merge.preview(journal, contents)
-        if (share := _chinese_share(contents)) is not None:
-            # An empty journal takes the preferences, even over a guess from the app's language.
-            contents.preferences.setdefault("chinese_share", share)
-        summary = merge.add(store, user_id, contents, still_wanted)
-    with store.transaction():
-        if (journal := store.journal(user_id)).user.chinese_share is None:
-            journal.update_user(chinese_share=share)
-    return summary
-
-
-@contextmanager
-def opened(
-    journal: Journal,
-    path: Path,
-    options: Options,
-    progress: Progress = iter,
-    limits: Limits = ON_COMMAND_LINE,
-) -> Iterator[Contents]:
-    """What the file holds, for `merge` to preview or add."""
-    with open_source(path, options.encoding, limits) as source:
+    with open_source(path, options.encoding, limits) as source, ExitStack() as unpacked:
         read = _read(source, options)
         refuse_too_many(
             len(read.items if isinstance(read, Parsed) else read.entries), limits.entries
         )
-        if isinstance(read, Parsed):
-            yield compose(read, journal, progress)
-        elif not read.attachments:
-            yield read
-        else:
+        contents = compose(read, journal, progress) if isinstance(read, Parsed) else read
+        if contents.attachments:
             # On the journal's own disk, so that putting the files in place is only a rename.
-            with TemporaryDirectory(dir=outgoing(journal.settings)) as folder:
-                native.unpack_attachments(read, source, Path(folder))
-                yield read
-
-
-def _chinese_share(contents: Contents) -> float | None:
-    own = (entry.text for entry in contents.entries if not entry.origin)
-    shares = [share for share in map(chinese_share, own) if share is not None]
-    return round(fmean(shares), 3) if shares else None
+            folder = unpacked.enter_context(TemporaryDirectory(dir=outgoing(journal.settings)))
+            native.unpack_attachments(contents, source, Path(folder))
+        if dry_run:
+            return merge.Addition(journal, contents).summary()
+        own = (entry.text for entry in contents.entries if not entry.origin)
+        if shares := [share for share in map(chinese_share, own) if share is not None]:
+            contents.preferences.setdefault("chinese_share", round(fmean(shares), 3))
+        return merge.add(store, user_id, contents, still_wanted)
 
 
 def _read(source: Source, options: Options) -> Parsed | Contents:
@@ -116,7 +90,7 @@ def _read_folder(source: Source, options: Options) -> tuple[Parsed | Contents, s
     top = [member for member in source.members if len(member.name.parts) == depth]
     exports = [member for member in top if member.name.suffix.lower() == ".json"]
     with suppress(UnknownFormat):
-        return _read_exports(source, exports, options), set(exports)
+        return _read_json(list(map(_json, source.texts(exports))), options), set(exports)
     notes = [m for m in source.members if m.name.suffix.lower() in daily_notes.SUFFIXES]
     files = [member for member in top if member.name.suffix.lower() in SUFFIXES]
     try:
@@ -135,16 +109,6 @@ def _is_media(member: Member) -> bool:
     return (kind or "").startswith(("image/", "audio/", "video/"))
 
 
-def _read_exports(source: Source, files: list[Member], options: Options) -> Parsed | Contents:
-    """The JSON at the top of a folder or archive. Day One writes a file for each journal."""
-    parsed = [_json(text) for text in source.texts(files)]
-    if journals := [data for data in parsed if day_one.recognises(data)]:
-        return day_one.read(journals, options)
-    if len(parsed) != 1:
-        raise UnknownFormat(faults.UNKNOWN)
-    return _read_json(parsed[0], options)
-
-
 def _read_file(source: Source, member: Member, options: Options) -> Parsed | Contents:
     if member.name.suffix.lower() in daily_notes.MARKED_UP:
         return daily_notes.read(source, [member], options)
@@ -154,25 +118,25 @@ def _read_file(source: Source, member: Member, options: Options) -> Parsed | Con
     if suffix in _LINES:
         return card_lines.read(text, options)
     if suffix == ".json" or _LOOKS_LIKE_JSON.match(text):
-        return _read_json(_json(text), options)
+        return _read_json([_json(text)], options)
     if suffix not in _TABLES and jrnl.recognises_text(text):
         return jrnl.read_texts({"": text}, options)
     if sheet := Sheet.find(text, fatebook.COLUMNS, fatebook.OWN_COLUMNS):
         return fatebook.read(sheet, options)
     if sheet := spreadsheet.find(text):
         return spreadsheet.read(sheet, options)
-    if suffix in _TABLES:
-        raise UnknownFormat(faults.NO_HEADER)
-    raise UnknownFormat(faults.UNKNOWN)
+    raise UnknownFormat(faults.NO_HEADER if suffix in _TABLES else faults.UNKNOWN)
 
 
-def _read_json(data: Any, options: Options) -> Parsed | Contents:
+def _read_json(files: list[Any], options: Options) -> Parsed | Contents:
+    """Only Day One writes several files, one for each journal."""
+    if journals := list(filter(day_one.recognises, files)):
+        return day_one.read(journals, options)
+    data = files[0] if len(files) == 1 else None
     if native.recognises(data):
         return native.read(data)
     if telegram.recognises(data):
         return telegram.read(data, options)
-    if day_one.recognises(data):
-        return day_one.read([data], options)
     if jrnl.recognises_json(data):
         return jrnl.read_json(data, options)
     raise UnknownFormat(faults.UNKNOWN)

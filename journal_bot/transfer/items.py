@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from journal_bot.errors import JournalError
 from journal_bot.store.models import CardFields
@@ -31,6 +31,12 @@ class ImportFault(JournalError):
 
 class UnknownFormat(ImportFault):
     """The file is no journal at all, as opposed to a journal with a fault in it."""
+
+
+class Foreign(BaseModel):
+    """A piece of another program's JSON, where an id or a title may be a number."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
 @dataclass(frozen=True)

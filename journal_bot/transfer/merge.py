@@ -29,12 +29,12 @@ class Addition:
         self._entries = [entry for entry in contents.entries if entry.id not in self._known]
         self._new = {entry.id for entry in self._entries}
         self._carded = set(journal.cards.ids())
+        without_card = {id for id, here in self._ids.items() if here not in self._carded}
         # An entry that is already there stays as it is, but gains what it lacks of these three.
         self._cards = [
             card
             for card in contents.cards
-            if card.id in self._new
-            or (card.state != "draft" and self._is_there_without_card(card.id))
+            if card.id in self._new or (card.state != "draft" and card.id in without_card)
         ]
         undecided = set(journal.entries.ids(outcome=None))
         self._outcomes = {
@@ -43,9 +43,6 @@ class Addition:
             if entry.outcome and self._ids.get(entry.id) in undecided
         }
         self._refills = list(self._lost_files())
-
-    def _is_there_without_card(self, id: int) -> bool:
-        return id in self._ids and self._ids[id] not in self._carded
 
     def _lost_files(self) -> Iterator[tuple[Attachment, Path]]:
         """Attachments that were restored from JSON alone, each with its file from an archive."""
@@ -83,6 +80,8 @@ class Addition:
         journal, contents, ids = self._journal, self._contents, self._ids
         if not journal.entries.have_words():
             journal.update_user(**contents.preferences)
+        elif journal.user.chinese_share is None:
+            journal.update_user(chinese_share=contents.preferences.get("chinese_share"))
         self._write_edits()
         ids |= {e.id: id for id, e in enumerate(self._entries, journal.entries.next_id())}
         self._carded |= {ids[card.id] for card in self._cards}
@@ -162,12 +161,8 @@ class Addition:
         return id if id in self._carded else None
 
 
-def preview(journal: Journal, contents: Contents) -> Summary:
-    return Addition(journal, contents).summary()
-
-
 def add(
-    store: Store, user_id: int, contents: Contents, still_wanted: Callable[[], bool] = lambda: True
+    store: Store, user_id: int, contents: Contents, still_wanted: Callable[[], bool]
 ) -> Summary:
     placed: list[Path] = []
     try:

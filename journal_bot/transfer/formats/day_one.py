@@ -5,20 +5,18 @@ from contextlib import suppress
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import Item, Options, Parsed, has_entries_with, validated
+from journal_bot.transfer.items import Foreign, Item, Options, Parsed, has_entries_with, validated
 
 _MOMENT = re.compile(r"!\[[^\[\]\n]*\]\(dayone-moment:[^()\s]*\)\n*")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
-class _DayOneEntry(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
+class _DayOneEntry(Foreign):
     created: str = Field(alias="creationDate")
     zone: str | None = Field(None, alias="timeZone")
     text: str | None = None

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-
 from journal_bot.reading.grammar import find_tags
 from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates, is_date
 from journal_bot.transfer.items import (
+    Foreign,
     Item,
     Options,
     Parsed,
@@ -27,9 +26,7 @@ _STARTS_WITHIN = 2000
 _TIME = re.compile(r"[ T]?(?<!\d)\d\d?:\d\d(:\d\d)?(?: ?[APap][Mm])?")
 
 
-class _JrnlEntry(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
+class _JrnlEntry(Foreign):
     date: str
     time: str | None = None
     title: str | None = None

@@ -21,7 +21,7 @@ from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.contents import Contents
 from journal_bot.transfer.dates import YEARS
-from journal_bot.transfer.items import ImportFault, Parsed, refuse_too_many, validated
+from journal_bot.transfer.items import ImportFault, Parsed, listed, refuse_too_many, validated
 from journal_bot.transfer.source import Source
 from journal_bot.words import clip
 
@@ -80,7 +80,7 @@ def read(data: dict[str, Any]) -> Contents:
     for file in contents.attachments:
         file.file_id = None  # a handle on Telegram that only its own bot and user may have
     if unknown:
-        names = clip(", ".join(map(json.dumps, sorted(unknown))), 300)
+        names = listed(map(json.dumps, sorted(unknown)))
         contents.found.remarks.append(texts.COLUMNS_LEFT_OUT(names=names))
     return contents
 
@@ -122,13 +122,13 @@ def _preferences(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _rows(data: dict[str, Any], table: str, unknown: set[str]) -> Iterator[Row]:
-    listed, model, ids = data.pop(table, None), TABLES[table], set()
-    if not isinstance(listed, list):
+    rows, model, ids = data.pop(table, None), TABLES[table], set()
+    if not isinstance(rows, list):
         raise ImportFault(faults.invalid("JSON", table, "is missing, or is no list"))
     if model is Entry:
-        refuse_too_many(len(listed))
-    for position, raw in enumerate(listed):
-        listed[position] = None  # or a large journal would be in memory twice
+        refuse_too_many(len(rows))
+    for position, raw in enumerate(rows):
+        rows[position] = None  # or a large journal would be in memory twice
         where = faults.ROW(table=table, n=position + 1)
         row = validated(model, raw, where)
         _check(row, where)

@@ -10,7 +10,7 @@ from journal_bot.store.records import oldest_first
 from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates, is_date
-from journal_bot.transfer.items import ImportFault, Item, Options, Parsed, listed, refuse_too_many
+from journal_bot.transfer.items import ImportFault, Item, Options, Parsed, listed
 from journal_bot.transfer.sheets import Sheet, first_rows, plain_name
 from journal_bot.words import clip
 
@@ -80,7 +80,6 @@ def _two_columns(text: str) -> Sheet | None:
 def read(sheet: Sheet, options: Options) -> Parsed:
     if sheet.columns.get("time") == sheet.columns["date"]:
         del sheet.columns["time"]
-    refuse_too_many(sum(1 for _ in sheet.records()))
     dates = Dates((row["date"] for _, row in sheet.records()), options.date_order)
     found = Parsed(texts.TABLE)
     times = sheet.first_cells(sheet.columns["time"]) if "time" in sheet.columns else []

@@ -4,12 +4,20 @@ import re
 from collections import Counter
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from journal_bot.texts import import_faults as faults
 from journal_bot.texts import transfer as texts
 from journal_bot.transfer.dates import Dates
-from journal_bot.transfer.items import ImportFault, Item, Options, Parsed, choose, validated
+from journal_bot.transfer.items import (
+    Foreign,
+    ImportFault,
+    Item,
+    Options,
+    Parsed,
+    choose,
+    validated,
+)
 from journal_bot.words import clip, storable
 
 _SAVED = "saved_messages"
@@ -19,9 +27,7 @@ _COMMAND = re.compile(r"/[a-z_]+(?:@\w+)?(?:\s|\Z)")
 _MEDIA = ("photo", "file", "media_type", "poll", "location_information", "contact_information")
 
 
-class _ExportedChat(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
+class _ExportedChat(Foreign):
     id: str = ""
     name: str | None = None
     type: str = ""
@@ -32,13 +38,11 @@ class _ExportedChat(BaseModel):
         return "Saved Messages" if self.type == _SAVED else self.name or self.id
 
 
-class _Chats(BaseModel):
+class _Chats(Foreign):
     chats: list[_ExportedChat] = Field(alias="list")
 
 
-class _ExportedMessage(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
+class _ExportedMessage(Foreign):
     id: str = ""
     date: str | None = None
     date_unixtime: str | None = None
