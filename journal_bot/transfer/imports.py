@@ -132,7 +132,7 @@ def _read_json(files: list[Any], options: Options) -> Parsed | Contents:
     """Only Day One writes several files, one for each journal."""
     if journals := list(filter(day_one.recognises, files)):
         return day_one.read(journals, options)
-    data = files[0] if len(files) == 1 else None
+    data = files[0] if len(files) == 1 else {}
     if native.recognises(data):
         return native.read(data)
     if telegram.recognises(data):
