@@ -1,81 +1,87 @@
 """Fits which decision a result is about, and whether a message is a result at all."""
 
-import random
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 import numpy as np
 
-from journal_bot.reading.gist import axes
+from journal_bot.journal import entries
+from journal_bot.reading.heads import interpret
 from journal_bot.recall import news
-from journal_bot.recall.weights import Features, weigh, weights
+from journal_bot.recall.weights import weigh, weights
+from journal_bot.store.models import Entry
 from training.choices import Choice, fit_choices
-from training.examples import plain, rows
-from training.stories import StoredEmbedder, by_writer
+from training.stories import StoredEmbedder
 
-_WITH_NO_DECISION = 0.15  # the share of news whose decision was never written down
-# How much each kind counts: by how often it is sent, and by what is lost when it is missed.
-_STAKES = {"decision": 4.0, "result": 1.0, "other": 0.7}
-
-
-def _features(model: StoredEmbedder, text: str, decisions: list[str]) -> Features:
-    topics = axes().topic(model.embed([text, *decisions]))
-    return news.match_features(text, decisions, topics[1:] @ topics[0])
+_FIRST_DAY = datetime(2027, 1, 4, tzinfo=UTC)
+_WITH_NO_DECISION = 0.1  # the share of news whose decision was never written down
+_TOLD_AGAIN = 0.1  # the share of news that follows other news, of which the streams have too little
+_STAKES = {"decision": 2.5, "result": 1.0, "other": 1.0}  # what is lost when one is missed
 
 
-def _chances(features: Features) -> np.ndarray:
-    odds = np.exp(weigh("news", features))
-    return odds / (1 + odds.sum())
+class Sent(NamedTuple):
+    entry: Entry
+    kind: str
+    about: int | None
+    earlier: list[news.Candidate]
 
 
-def fit_news(model: StoredEmbedder, stories: list[dict]) -> None:
-    """On stories that neither the reader nor the axes have seen."""
-    chance, choices, sent = random.Random(0), [], []
-    journals = by_writer(stories)
-    for journal in journals:
-        for story in journal:
-            # Another story's later decisions make the journal larger, and are on like topics.
-            others = [each for each in journal if each is not story]
-            pool = [plain(each[name]) for each in others for name in ("entry", "far", "none")]
-            own, text = plain(story["entry"]), plain(story["news"])
-            for size in (2, 8, 30):
-                rest = chance.sample(pool, min(size, len(pool)))
-                for decisions, share in ([own, *rest], 1), (rest, _WITH_NO_DECISION):
-                    right = np.array([each == own for each in decisions])
-                    choices.append(Choice(_features(model, text, decisions), right, share / 3))
-            sent += [("result", text, [own, *rest[:15]]), ("decision", own, rest[:15])]
-            sent += [
-                ("decision", plain(story[name]), [own, *rest[:15]]) for name in ("near", "none")
-            ]
-    weights()["news"] = fit_choices(choices, ["topic", "words", "share", "crowd", "one"])
-    _report_links(choices)
-
-    for row in rows("messages"):
-        if row["held_out"] and row["kind"] in ("decision", "other"):
-            decisions = [plain(story["entry"]) for story in chance.choice(journals)]
-            sent.append((row["kind"], plain(row["text"]), decisions))
-    sent += [("result", text, rest[1:]) for kind, text, rest in sent[::28] if kind == "result"]
-    _fit_kinds(model, sent)
+def by_stream(rows: Iterable[dict]) -> list[list[dict]]:
+    streams = defaultdict(list)
+    for row in rows:
+        streams[row["folder"], row["writer"]].append(row)
+    return list(streams.values())
 
 
-def _fit_kinds(model: StoredEmbedder, sent: list[tuple[str, str, list[str]]]) -> None:
-    model.states.add(text for _, text, _ in sent)
-    kinds, choices = [kind for kind, _, _ in sent], []
-    for kind, text, decisions in sent:
-        shares = model.scores(text).choices["kind"]
-        match = np.sort(_chances(_features(model, text, decisions)))[-3:].sum()
-        options = [news.kind_features(shares, each, match) for each in news.KINDS]
+def _replay(model: StoredEmbedder, stream: list[dict]) -> Iterable[Sent]:
+    decisions, told = [], set()
+    for row in stream:
+        text, at = row["text"], _FIRST_DAY + timedelta(days=row["day"])
+        reading = interpret(model.states.tokens(text), model.scores(text), at.date())
+        entry = entries.compose(text, at, reading, id=row["id"], kind=row["kind"])
+        earlier = [news.Candidate(each, each.id in told) for each in decisions]
+        yield Sent(entry, row["kind"], row.get("about"), earlier)
+        decisions += [entry] * entry.is_decision
+        told.add(row.get("about"))
+
+
+def fit_news(model: StoredEmbedder, streams: list[list[dict]]) -> None:
+    """On streams that neither the reader nor the axes have seen."""
+    model.states.add(row["text"] for stream in streams for row in stream)
+    sent = [each for stream in streams for each in _replay(model, stream) if each.earlier]
+    choices = []
+    for entry, _, about, earlier in (each for each in sent if each.about):
+        others = [each for each in earlier if each.decision.id != about]
+        again = [
+            each._replace(is_told=each.is_told or each.decision.id == about) for each in earlier
+        ]
+        for among, share in (earlier, 1), (others, _WITH_NO_DECISION), (again, _TOLD_AGAIN):
+            if among:
+                right = np.array([each.decision.id == about for each in among])
+                choices.append(Choice(news.match_features(entry, among), right, share))
+    weights()["news"] = fit_choices(choices, [name for name in choices[0].features if name != "exact"])
+    _fit_kinds([each for each in sent if each.kind in news.KINDS and each.entry.reading.kinds])
+
+
+def _fit_kinds(sent: list[Sent]) -> None:
+    likely, choices = [news.subjects(each.entry, each.earlier) for each in sent], []
+    for (entry, kind, _, _), subjects in zip(sent, likely, strict=True):
+        match = sum(each.chance for each in subjects)
+        options = [news.kind_features(entry.reading.kinds, each, match) for each in news.KINDS]
         features = {name: np.array([each[name] for each in options]) for name in options[0]}
-        stake = _STAKES[kind] * 200 / kinds.count(kind)
-        choices.append(Choice(features, np.array(news.KINDS) == kind, stake))
+        choices.append(Choice(features, np.array(news.KINDS) == kind, _STAKES[kind]))
     weights()["kind"] = fit_choices(choices, list(choices[0].features), may_decline=False)
-    right = np.array([each.right[weigh("kind", each.features).argmax()] for each in choices])
-    for kind in news.KINDS:
-        of_kind = right[np.array(kinds) == kind]
-        print(f"{kind} known as such: {of_kind.mean():.2f} of {len(of_kind)}")
 
-
-def _report_links(choices: list[Choice]) -> None:
-    best = [(each, _chances(each.features)) for each in choices]
-    linked = [each.right[chances.argmax()] for each, chances in best if each.right.any()]
-    joined = [(each, chances.argmax()) for each, chances in best if chances.max() >= news.SURE]
-    true = np.average([c.right[at] for c, at in joined], weights=[c.weight for c, _ in joined])
-    print(f"results linked: {np.mean(linked):.2f}; joined unasked and right: {true:.2f}")
+    shares = defaultdict(list)
+    for each, subjects, choice in zip(sent, likely, choices, strict=True):
+        kind = news.KINDS[weigh("kind", choice.features).argmax()]
+        is_linked = kind == "result" and subjects and subjects[0].decision.id == each.about
+        shares[f"{each.kind} known as such"].append(kind == each.kind)
+        if each.about:
+            shares["results linked"].append(bool(is_linked))
+        if kind == "result" and subjects and subjects[0].chance >= news.SURE:
+            shares["joined unasked and right"].append(bool(is_linked))
+    for name, held in sorted(shares.items()):
+        print(f"{name}: {np.mean(held):.3f} of {len(held)}")

@@ -20,7 +20,7 @@ from journal_bot.recall.search.space import LOCAL_PRIORS, TOPIC_AXES, Space
 from journal_bot.recall.search.terms import terms
 from journal_bot.recall.weights import WEIGHTS, weights
 from training.examples import plain, rows
-from training.fit_news import fit_news
+from training.fit_news import by_stream, fit_news
 from training.fit_ranking import Journals, fit_ranking
 from training.states import States
 from training.stories import StoredEmbedder, by_writer, read_stories
@@ -39,7 +39,12 @@ def fit_search(states: States) -> None:
     everyday = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
     states.add([*texts_of(themes), *everyday])
     _count_terms(themes, everyday)
-    _fit_axes(model, [story for story in stories if not story["held_out"]])
+    streams = by_stream(rows("streams"))
+    _fit_axes(
+        model,
+        [story for story in stories if not story["held_out"]],
+        [stream for stream in streams if not stream[0]["held_out"]],
+    )
 
     unseen = [story for story in stories if story["held_out"]]
     seen_themes = [theme for number, theme in enumerate(themes) if number % 3]
@@ -47,8 +52,7 @@ def fit_search(states: States) -> None:
         model, fit_priors(model.embed, seen_themes, everyday[::2], THEME_AXES), model.read
     )
     fit_ranking(space, Journals(unseen, themes[::3], everyday[1::2]), states)
-    states.add(plain(story["news"]) for story in unseen)
-    fit_news(model, unseen)
+    fit_news(model, [stream for stream in streams if stream[0]["held_out"]])
     WEIGHTS.write_text(json.dumps(weights(), indent=1) + "\n", encoding="utf-8")
     fit_priors(model.embed, themes, everyday, THEME_AXES).save(LOCAL_PRIORS)
     LOCAL_PRIORS.chmod(0o644)
@@ -59,17 +63,22 @@ def fit_search(states: States) -> None:
     EVERYDAY_SAMPLE.write_text("\n".join(everyday[::4]) + "\n", encoding="utf-8")
 
 
-def _fit_axes(model: StoredEmbedder, stories: list[dict]) -> None:
+def _fit_axes(model: StoredEmbedder, stories: list[dict], streams: list[list[dict]]) -> None:
     """A story's two texts also share their writer and language, which say nothing of its topic."""
     model.states.add(plain(story[name]) for story in stories for name in _PAIR)
     writers = [
         model.embed_tagged([story[name] for story in own for name in _PAIR])
         for own in by_writer(stories)
     ]
+    model.states.add(row["text"] for stream in streams for row in stream)
+    for stream in streams:
+        texts = {row["id"]: row["text"] for row in stream}
+        told = [(texts[row["about"]], row["text"]) for row in stream if "about" in row]
+        writers.append(model.embed([text for pair in told for text in pair]))
     mean, voices = np.concatenate(writers).mean(axis=0), np.stack([w.mean(axis=0) for w in writers])
     voiceless = np.concatenate([own - own.mean(axis=0) + mean for own in writers])
-    pairs = list(voiceless.reshape(len(stories), 2, -1))
-    topics = discriminants(pairs, mean, TOPIC_AXES, shrink=0.3)
+    pairs = list(voiceless.reshape(-1, 2, len(mean)))
+    topics = discriminants(pairs, mean, TOPIC_AXES, shrink=1)
     ways = np.linalg.svd(voices - mean, full_matrices=False)[2][:_VOICE_AXES]
     topics -= ways.T @ ways @ topics
     np.savez(gist.AXES, mean=mean, topics=topics.astype(np.float16))

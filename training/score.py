@@ -29,13 +29,13 @@ def check_text(example: Example, reading: Reading) -> Iterator[Check]:
         yield "decisions kept", reading.kind in ("decision", "undecided"), text, reading.kind
         count = "several" if reading.decisions else "one"
         yield f"{choices['count'][0]} counted", (count,) == choices["count"], text, count
-    elif example.source in ("message", "news"):
+    elif example.source in ("message", "news", "stream"):
         yield f"kind {choices['kind'][0]}", (reading.kind,) == choices["kind"], text, reading.kind
     if "asks" in choices and reading.asks:
         yield "asks right", (reading.asks,) == choices["asks"], text, reading.asks
-    if choices["says"] == ("not-yet",):
+    if choices.get("says") == ("not-yet",):
         yield "not yet heard", reading.says == "not-yet", text, reading.says
-    elif choices["says"] == ("result",):
+    elif choices.get("says") == ("result",):
         yield "results heard", reading.says not in _PASSED_OVER, text, reading.says
     elif example.source == "reply":
         yield "other replies right", reading.says in choices["says"], text, reading.says

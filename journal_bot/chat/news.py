@@ -19,7 +19,7 @@ from journal_bot.words import clip
 
 async def subjects_of(work: Work, entry_id: int, but: int | None = None) -> list[news.Subject]:
     if entry := work.journal.entries.get(entry_id):
-        others = [each for each in news.candidates(work.journal, entry) if each.id != but]
+        others = [each for each in news.candidates(work.journal, entry) if each.decision.id != but]
         with surviving("Finding what news is about"):
             return await asyncio.to_thread(news.subjects, entry, others)
     return []
@@ -92,6 +92,6 @@ async def offer_others(work: Work, entry_id: int, but: int | None, replaces: int
     def finish(chat: Chat) -> None:
         table, chat.tapped = chat.journal.entries, replaces
         if entry := table.get(entry_id):
-            _ask_which(chat, entry, [each for each, _ in likely[:3] if table.get(each.id)])
+            _ask_which(chat, entry, [each for each, _ in likely if table.get(each.id)])
 
     return finish

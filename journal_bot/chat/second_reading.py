@@ -45,7 +45,7 @@ async def read(
         return None
 
     def open_decisions() -> list[Entry]:
-        others = [each for each in news.candidates(journal, sent) if each.status != "done"]
+        others = [each for each, _ in news.candidates(journal, sent) if each.status != "done"]
         return sorted(others, key=lambda each: each.id != sent.result_of)[:_OPEN_SHOWN]
 
     in_conversation = bool(talk.turns(journal))

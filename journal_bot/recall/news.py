@@ -1,7 +1,8 @@
 """Whether a message is news of a result, and of which earlier decision. See docs/recall.md."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from journal_bot.journal import entries
@@ -21,12 +22,12 @@ _MOST_CANDIDATES = 200
 _MOST_READ_AGAIN = 24
 _COMPARED_CHARACTERS = 1000
 _GOOD_MATCH = 0.99
-# The corpus has no days and one result to a decision, so these are set by hand.
-# All are logarithms of odds.
-_FOR_EACH_DOUBLING_OF_AGE = -0.4
-_WHEN_JUST_DUE = 1.5
-_WHEN_FORECAST = 0.7
-_WHEN_NOT_AWAITED = -1.5  # it is not made yet, or its result is known
+_EARLY_DAYS = 2
+
+
+class Candidate(NamedTuple):
+    decision: Entry
+    is_told: bool  # how it turned out
 
 
 class Subject(NamedTuple):
@@ -41,41 +42,67 @@ def might_be_news(entry: Entry) -> bool:
     return _is_in_doubt(entry) and _kind(entry, _GOOD_MATCH) == "result"
 
 
-def candidates(journal: Journal, news: Entry) -> list[Entry]:
+def candidates(journal: Journal, news: Entry) -> list[Candidate]:
     found = journal.entries.awaiting_news(news, _MOST_CANDIDATES)
-    return [each for each in found if each.id != news.id]
+    with_news = journal.entries.with_news([each.id for each in found], but=news)
+    return [
+        Candidate(each, each.id in with_news or each.status == "done" or bool(each.outcome))
+        for each in found
+        if each.id != news.id
+    ]
 
 
-def subjects(news: Entry, decisions: list[Entry]) -> list[Subject]:
-    """Likeliest first. It blocks, and needs no database."""
-    if not decisions:
+def subjects(news: Entry, among: list[Candidate]) -> list[Subject]:
+    """The best three at most, likeliest first. It blocks, and needs no database."""
+    if not among:
         return []
     import numpy as np
 
-    own, *topics = _topics([news, *decisions])
-    features = match_features(news.text, [each.text for each in decisions], np.stack(topics) @ own)
-    timing = np.exp([_timing(news, each) + _awaited(each) for each in decisions])
-    odds = np.exp(weigh("news", features)) * timing / timing.mean()
-    found = map(Subject, decisions, (odds / (1 + odds.sum())).tolist())
-    return sorted(found, key=lambda each: each.chance, reverse=True)
+    odds = np.exp(weigh("news", match_features(news, among)))
+    found = map(Subject, (each.decision for each in among), (odds / (1 + odds.sum())).tolist())
+    best = sorted(found, key=lambda each: each.chance, reverse=True)[:3]
+    return [each for each in best if each.chance >= WORTH_OFFERING]
 
 
-def match_features(news: str, decisions: Sequence[str], topics: "Floats") -> Features:
+def match_features(news: Entry, among: list[Candidate]) -> Features:
+    import numpy as np
+
     from journal_bot.recall.search.overlap import overlap
     from journal_bot.recall.search.rarity import weigh_terms
     from journal_bot.recall.search.terms import terms
 
-    others = [terms(text[:_COMPARED_CHARACTERS]) for text in decisions]
+    decisions = [each.decision for each in among]
+    own, *topics = _topics([news, *decisions])
+    others = [terms(each.text[:_COMPARED_CHARACTERS]) for each in decisions]
+    awaited = [_awaited(each, news.written_at.date()) for each in among]
     return {
-        **overlap(weigh_terms(news[:_COMPARED_CHARACTERS]), others),
-        "topic": topics,
-        "crowd": math.log(len(decisions)),
+        **overlap(weigh_terms(news.text[:_COMPARED_CHARACTERS]), others),
+        **{name: np.array([each[name] for each in awaited], float) for name in awaited[0]},
+        "topic": np.stack(topics) @ own,
+        "crowd": math.log(len(among)),
         "one": 1,
     }
 
 
+def _awaited(candidate: Candidate, today: date) -> dict[str, float]:
+    """News mostly comes soon after the day it was due, or else soon after the decision."""
+    decision, due = candidate.decision, candidate.decision.check_day
+    age = max((today - decision.written_at.date()).days, 0)
+    late = (today - due).days if due else age
+    parts = decision.reading.parts.get("entry", ()) if decision.reading else ()
+    return {
+        "forecast": decision.confidence is not None or any(p.role == "expected" for p in parts),
+        "told": candidate.is_told,
+        "undecided": decision.kind == "undecided",
+        "dated": bool(due),
+        "early": late < -_EARLY_DAYS,
+        "just due": bool(due) / (1 + abs(late) / 7),
+        "stale": math.log2(1 + max(late, 0) / 14),
+    }
+
+
 def _topics(rows: list[Entry]) -> list["Floats"]:
-    """Of those whose readings have none, the first few are read again."""
+    """After a refit their readings have none, so the first few open ones are read again."""
     import numpy as np
 
     from journal_bot.reading.gist import axes
@@ -83,47 +110,11 @@ def _topics(rows: list[Entry]) -> list["Floats"]:
     topics, read_again = [], 0
     for entry in rows:
         topic = axes().unpack(entry.current_reading.gist) if entry.current_reading else None
-        if topic is None and read_again < _MOST_READ_AGAIN:
+        if topic is None and entry.status != "done" and read_again < _MOST_READ_AGAIN:
             topic = axes().unpack(reader.read(entry.text, entry.decided_on).gist)
             read_again += 1
         topics.append(np.zeros(axes().topics.shape[1], np.float32) if topic is None else topic)
     return topics
-
-
-def _timing(news: Entry, decision: Entry) -> float:
-    """News mostly comes soon after the day it was due, or else soon after the decision."""
-    today = news.written_at.date()
-    age = max((today - decision.written_at.date()).days, 0)
-    if not decision.check_day:
-        return _FOR_EACH_DOUBLING_OF_AGE * math.log2(1 + age / 14)
-    days = abs((today - decision.check_day).days)
-    return _FOR_EACH_DOUBLING_OF_AGE * math.log2(1 + days / 7) + _WHEN_JUST_DUE / (1 + days / 7)
-
-
-def _awaited(decision: Entry) -> float:
-    roles = (
-        {part.role for part in decision.reading.parts.get("entry", ())} if decision.reading else ()
-    )
-    if decision.kind == "undecided" or decision.outcome:
-        return _WHEN_NOT_AWAITED
-    return _WHEN_FORECAST * ("expected" in roles or decision.confidence is not None)
-
-
-def _as_it_stands(journal: Journal, news: Entry, likely: list[Subject]) -> list[Subject]:
-    """The best three that are still there, allowing for the news that each already has."""
-    found, total = [], 1.0
-    for each in likely[:8]:
-        if decision := journal.entries.get(each.decision.id):
-            has_news = any(
-                other.id != news.id
-                for other in journal.entries.where(result_of=decision.id, status="done")
-            )
-            found.append(Subject(decision, each.chance * math.exp(_WHEN_NOT_AWAITED * has_news)))
-            total -= each.chance - found[-1].chance
-    best = sorted(found, key=lambda each: each.chance, reverse=True)[:3]
-    return [
-        Subject(each, chance / total) for each, chance in best if chance / total >= WORTH_OFFERING
-    ]
 
 
 def kind_features(shares: Mapping[Kind, float], kind: Kind, match: float) -> Features:
@@ -153,7 +144,9 @@ def place_news(journal: Journal, news: Entry, likely: list[Subject]) -> list[Ent
 
     Returns the guesses. News that fits nothing stays open, and is reviewed by itself.
     """
-    likely = _as_it_stands(journal, news, likely)
+    likely = [
+        Subject(now, chance) for was, chance in likely if (now := journal.entries.get(was.id))
+    ]
     if _is_in_doubt(news) and entries.is_untouched(journal, news):
         kind = _kind(news, sum(each.chance for each in likely))
         if kind != news.kind and "result" in (kind, news.kind):

@@ -88,6 +88,10 @@ class Entries(Table[Entry, Columns]):
         before = f"{earlier} AND julianday(written_at) <= julianday(?)"
         return self._all(before, news.written_at, order=_NEWEST_FIRST, limit=limit)
 
+    def with_news(self, ids: list[int], but: Entry) -> set[int]:
+        joined = "result_of IN (SELECT value FROM json_each(?)) AND +status = 'done' AND id != ?"
+        return {id for (id,) in self._columns("result_of", joined, ids, but.id)}
+
     def decided_between(self, first: date, last: date, limit: int) -> tuple[list[Entry], int]:
         """The first few, and how many there are."""
         between = f"decided_on BETWEEN ? AND ? AND {_DECISION}"
