@@ -7,6 +7,7 @@ Each figure is the median of several tries on fresh text, in milliseconds, with 
 
 import argparse
 import asyncio
+import csv
 import itertools
 import statistics
 import subprocess
@@ -14,16 +15,20 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
+from benchmarks.recall_journals import read
 from benchmarks.seeding import CARDS, fresh_text, seed
+from tests.support import agents
+from tests.support.diary import Diary
 from tests.support.process import COMMAND, Installation, environment
 from tests.support.telegram import Telegram
 
 BASELINE = "Python importing sqlite-utils and pydantic-settings"
+STREAMS = Path(__file__).parents[1] / "training" / "corpus" / "held-out" / "streams.jsonl"
 TRIES, FEW_TRIES = 5, 3
 _FORGETTABLE = itertools.cycle(range(1, 60))
 
@@ -79,6 +84,11 @@ def converse(watch, say, tap, after_stats=lambda: None):
         step("news", say, "recorder", f"painter {n} finished the hall three days late", "")
         say("recorder", "/undo", "Undone")
         say("recorder", "/undo", "Undone")
+        step("help to decide", say, "recorder", f"cant decide whether to buy boat {n}", "undecided")
+        step("think it through", tap, "recorder", "Think it through", "other option")
+        say("recorder", "/undo", "Undone")
+        step("a question on habits", say, "recorder", "what do i keep getting wrong", "recur")
+        step("a summary", say, "recorder", "summarise last year", "decision")
         step("`/settings`", say, "recorder", "/settings", "Zone")
         say("recorder", f"Decided to buy hat {n}", "Noted")
         step("`/undo`", say, "recorder", "/undo", "Undone")
@@ -88,6 +98,7 @@ def converse(watch, say, tap, after_stats=lambda: None):
     for _ in range(FEW_TRIES):
         step("`/report`", say, "recorder", "/report", "one page")
         step("`/export`", say, "recorder", "/export json", "restores it")
+        step("`/export ics`", say, "recorder", "/export ics", "")
         say("recorder", f"/forget {next(_FORGETTABLE)}", "Forget #")
         step("`/forget`", tap, "recorder", "Forget it", "is forgotten")
         say("recorder", "/recall xylophone", "fits that")  # the index is rebuilt
@@ -168,17 +179,50 @@ def on_the_command_line(watch, home, folder):
         ["patterns"],
         ["report", "-o", folder / "report.html"],
         ["export", "-o", exported],
+        ["export", "--format", "csv", "-o", folder / "export.csv"],
+        ["export", "--format", "markdown", "-o", folder / "export.md"],
         ["backup"],
         ["doctor"],
         ["forget", "99", "--yes"],
     ):
-        with watch.timing(f"`{command[0]}`"):
+        with watch.timing(f"`{' '.join(command[:3] if '--format' in command else command[:1])}`"):
             home.command(*command)
     backup = home.command("backup").stdout.strip()
     with watch.timing("`import`"):
         home.command("import", exported, JOURNAL_DATA_DIR=str(folder / "empty"))
     with watch.timing("`restore`"):
         home.command("restore", backup, JOURNAL_DATA_DIR=str(folder / "empty"))
+
+
+def index_an_import(watch, home, folder):
+    natural = [row["text"] for row in read(STREAMS) if row["kind"] == "decision"][:1000]
+    with (folder / "new.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([["date", "text"], *(["2020-01-01", t] for t in natural)])
+    home.command("recall", "warm up")
+    home.command("import", folder / "new.csv")
+    with watch.timing("the first `recall` after importing 1,000 entries"):
+        home.command("recall", fresh_text())
+
+
+def for_an_agent(watch, folder):
+    """Its log has as many conversations as the journal has entries."""
+    home = Installation(folder / "agent")
+    with closing(Diary(home.data_dir)) as diary:
+        support = agents.Support(diary)
+        support.teach()
+    asked = itertools.cycle([fresh_text() for _ in range(100)])
+    said = itertools.cycle([agents.DENIAL, agents.THANKS, agents.THANKS])
+    chats = (agents.chat(f"c{n}", next(asked), next(said)) for n in range(watch.size))
+    log = agents.write(support.log, chats)
+    with watch.timing("`learn`, on 100 questions that repeat"):
+        home.command("learn", "support", log)
+    try:
+        client = agents.serve(home, support.key)
+        for _ in range(3 * TRIES):
+            with watch.timing("`POST /retrieval`"):
+                client.post("/retrieval", json={"query": fresh_text()}).raise_for_status()
+    finally:
+        home.kill()
 
 
 async def as_an_ai_tool(watch, home):
@@ -217,8 +261,11 @@ def main():
             in_the_terminal(watch, home)
             watch.interface = "command"
             on_the_command_line(watch, home, Path(folder))
+            index_an_import(watch, home, Path(folder))
             watch.interface = "MCP"
             asyncio.run(as_an_ai_tool(watch, home))
+            watch.interface = "agent"
+            for_an_agent(watch, Path(folder))
     watch.report(sizes)
 
 

@@ -22,7 +22,7 @@ from tests.support.model import ScriptedModel
 
 QUESTIONS = ["what do I get wrong about hiring?", "我在花钱上犯过什么错？", "那第二个呢？"]
 # The length of each reply but the draft, which is counted as it is.
-REPLY_TOKENS = {"judge": 30, "question": 45, "check-question": 5, "check": 20, "answer": 80}
+REPLY_TOKENS = {"judge": 30, "question": 45, "check": 20, "answer": 80}
 REPLY_TOKENS |= {"situations": 50, "read": 70, "check-answer": 20}
 
 

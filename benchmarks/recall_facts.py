@@ -1,4 +1,4 @@
-"""Questions about plain facts, beside BM25 alone and vectors alone. See docs/recall.md.
+"""Questions about plain facts, beside BM25 alone and vectors alone. See docs/benchmarks.md.
 
 uv run python -m benchmarks.recall_facts
 """

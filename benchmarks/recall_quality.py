@@ -1,4 +1,4 @@
-"""How often recall is right, and how often it keeps silent. See docs/recall.md.
+"""How often recall is right, and how often it keeps silent. See docs/benchmarks.md.
 
 uv run python -m benchmarks.recall_quality benchmarks/sets/first [--large]
 """

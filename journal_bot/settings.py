@@ -56,6 +56,12 @@ def _known_zone(name: str) -> str:
     return name
 
 
+def _folder(path: Path) -> Path:
+    if re.search(r"[\x00-\x1f]", str(path)):  # "C:\new" in double quotes has a line break
+        raise ValueError("it has a control character; put a path with backslashes in single quotes")
+    return path.expanduser().absolute()
+
+
 def _web_address(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
@@ -97,7 +103,7 @@ class Settings(BaseSettings):
         env_prefix="JOURNAL_", extra="ignore", env_file_encoding="utf-8-sig"
     )
 
-    data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+    data_dir: Annotated[Path, AfterValidator(_folder)] = Field(
         default_factory=lambda: platformdirs.user_data_path(APP)
     )
     recorder_token: SecretStr | None = None

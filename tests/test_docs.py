@@ -23,11 +23,11 @@ def page(name):
 
 
 def test_every_command_and_setting_is_documented():
-    reference = page("settings-and-commands.md")
-    assert [name for name in cli.commands if f"| `{name}" not in reference] == []
+    reference = page("reference.md")
+    assert [name for name in cli.commands if f"`{name}" not in reference] == []
     for name, field in Settings.model_fields.items():
         assert f"`{field.validation_alias or 'JOURNAL_' + name.upper()}`" in reference
-    assert [name for name in routes.commands if f"`/{name}" not in page("daily-use.md")] == []
+    assert [name for name in routes.commands if f"`/{name}" not in page("guide.md")] == []
 
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)

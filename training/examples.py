@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from journal_bot.reading.labels import SAYS
+from journal_bot.reading.labels import SAYS, VERDICTS
 
 CORPUS = Path(__file__).parent / "corpus"
 ROLE_TAGS = "dealn"  # in the order of ROLES
@@ -115,7 +115,7 @@ def _of_review(row: dict) -> Iterator[Example]:
 
 
 def _as_entry(several: bool) -> dict[str, tuple[str, ...]]:
-    return {"count": ("several" if several else "one",), "says": _CONTENT}
+    return {"count": ("several" if several else "one",), "says": _CONTENT, "answer": ("none",)}
 
 
 def _of_message(row: dict) -> Example:
@@ -140,14 +140,28 @@ def _of_message(row: dict) -> Example:
 
 
 def _of_stream(row: dict) -> Example:
-    """These have a kind and no tags."""
-    return Example(row["text"], "stream", row["held_out"], {"kind": (row["kind"],)}, values="")
+    """These have no tags."""
+    kind, went = row["kind"], row.get("went")
+    choices = {"kind": (kind,)}
+    if kind == "decision":
+        choices |= {"says": (*_CONTENT, "correction"), "answer": ("none",)}
+    elif went:
+        choices["says"] = ("result", "not-yet") if went == "open" else ("result",)
+    labels = {
+        "areas": [row["area"]] if "area" in row else [],
+        "verdicts": [went] if went in VERDICTS else [],
+    }
+    return Example(row["text"], "stream", row["held_out"], choices, values="", labels=labels)
 
 
 def _of_reply(row: dict) -> Example:
     says = row["says"]
     choices = {"says": (says,)}
-    if says in (*_CORRECTIONS, "unknown", "skip", "stop"):
+    if answer := row.get("answer", says if says in ("yes", "no") else None):
+        choices["answer"] = (answer,)
+    elif says != "result":  # some of those begin with a yes or a no
+        choices["answer"] = ("none",)
+    if says in (*_CORRECTIONS, "unknown", "skip", "stop", "save", "drop", "correction"):
         choices["kind"] = ("other",)
     elif says in ("yes", "no", "not-yet", "result"):
         choices["kind"] = ("other", "result")

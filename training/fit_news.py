@@ -18,7 +18,7 @@ from training.stories import StoredEmbedder
 _FIRST_DAY = datetime(2027, 1, 4, tzinfo=UTC)
 _WITH_NO_DECISION = 0.1  # the share of news whose decision was never written down
 _TOLD_AGAIN = 0.1  # the share of news that follows other news, of which the streams have too little
-_STAKES = {"decision": 2.5, "result": 1.0, "other": 1.0}  # what is lost when one is missed
+_STAKES = {"decision": 4.0, "result": 1.0, "other": 1.0}  # what is lost when one is missed
 
 
 class Sent(NamedTuple):
@@ -61,14 +61,16 @@ def fit_news(model: StoredEmbedder, streams: list[list[dict]]) -> None:
             if among:
                 right = np.array([each.decision.id == about for each in among])
                 choices.append(Choice(news.match_features(entry, among), right, share))
-    weights()["news"] = fit_choices(choices, [name for name in choices[0].features if name != "exact"])
+    weights()["news"] = fit_choices(
+        choices, [name for name in choices[0].features if name != "exact"]
+    )
     _fit_kinds([each for each in sent if each.kind in news.KINDS and each.entry.reading.kinds])
 
 
 def _fit_kinds(sent: list[Sent]) -> None:
     likely, choices = [news.subjects(each.entry, each.earlier) for each in sent], []
     for (entry, kind, _, _), subjects in zip(sent, likely, strict=True):
-        match = sum(each.chance for each in subjects)
+        match = subjects[0].chance if subjects else 0
         options = [news.kind_features(entry.reading.kinds, each, match) for each in news.KINDS]
         features = {name: np.array([each[name] for each in options]) for name in options[0]}
         choices.append(Choice(features, np.array(news.KINDS) == kind, _STAKES[kind]))

@@ -28,11 +28,17 @@ def check_text(example: Example, reading: Reading) -> Iterator[Check]:
     if choices.get("kind") == ("decision",):
         yield "decisions kept", reading.kind in ("decision", "undecided"), text, reading.kind
         count = "several" if reading.decisions else "one"
-        yield f"{choices['count'][0]} counted", (count,) == choices["count"], text, count
+        for wanted in choices.get("count", ()):
+            yield f"{wanted} counted", count == wanted, text, count
     elif example.source in ("message", "news", "stream"):
         yield f"kind {choices['kind'][0]}", (reading.kind,) == choices["kind"], text, reading.kind
     if "asks" in choices and reading.asks:
         yield "asks right", (reading.asks,) == choices["asks"], text, reading.asks
+    if example.source == "reply" and "answer" in choices:
+        wanted, got = choices["answer"][0], reading.came_true or "none"
+        for name, said in ("found", wanted), ("true", got):
+            if said != "none":
+                yield f"yes or no {name}", got == wanted, text, got
     if choices.get("says") == ("not-yet",):
         yield "not yet heard", reading.says == "not-yet", text, reading.says
     elif choices.get("says") == ("result",):

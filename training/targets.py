@@ -13,6 +13,7 @@ _WEIGHTS = {
     "says": 0.6,
     "asks": 0.5,
     "count": 0.3,
+    "answer": 0.4,
     "patterns": 0.3,
     "areas": 0.15,
     "verdicts": 0.3,
@@ -23,8 +24,9 @@ _WEIGHTS = {
 # evidence, so the sum over a story follows the texts that tell most.
 _TELLS = {
     "patterns": {"entry": 0.8, "outcome": 0.7, "lesson": 0.95, "near": 0.8, "far": 0.8, "none": 0},
-    "areas": {"entry": 0.95, "outcome": 0.7, "lesson": 0.4, "near": 0.8, "none": 0.7, "news": 0.7},
-    "verdicts": {"entry": 0, "outcome": 0.95, "lesson": 0.5, "news": 0.9},
+    "areas": {"entry": 0.95, "outcome": 0.7, "lesson": 0.4, "near": 0.8, "none": 0.7, "news": 0.7}
+    | {"stream": 0.95},
+    "verdicts": {"entry": 0, "outcome": 0.95, "lesson": 0.5, "news": 0.9, "stream": 0.9},
 }
 
 

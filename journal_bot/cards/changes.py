@@ -6,12 +6,14 @@ from typing import Any
 
 from journal_bot.cards import guided
 from journal_bot.store import Journal
-from journal_bot.store.models import CARD_FIELDS, Card, Entry, Revision
+from journal_bot.store.models import CARD_FIELDS, Card, Entry, Outcome, Revision
 from journal_bot.texts.cards import FIELDS
 
 _LABELS = {label.lower(): name for name, text in FIELDS.items() for label in (text.en, text.zh)}
 _LABELS |= {"result": "actual", "结果": "actual", "决策": "decision", "经验": "lesson"}
-_LABELLED = re.compile(rf"^[ \t]*({'|'.join(_LABELS)})[ \t]*[:：]\s*", re.IGNORECASE | re.MULTILINE)
+_LABELLED = re.compile(
+    rf"^[ \t]*({'|'.join(_LABELS)})[ \t]*(?:改[成为][:：]?|[:：])\s*", re.IGNORECASE | re.MULTILINE
+)
 _RESTORED = {*CARD_FIELDS, "verdict", "good_call", "hindsight", "situations"}
 
 
@@ -68,6 +70,16 @@ def refresh_draft(journal: Journal, entry: Entry) -> None:
         }
         guessed = [name for name in fresh.suggested if name in filled]
         journal.revise_card(card, **filled, suggested=[*card.suggested, *guessed])
+
+
+def set_outcome(journal: Journal, entry: Entry, outcome: Outcome) -> None:
+    """A draft's guess at better or worse follows it."""
+    journal.entries.update(entry, outcome=outcome)
+    card = journal.cards.first(id=entry.id, state="draft")
+    if card and card.author == "user" and "gap" in card.suggested:
+        journal.cards.update(
+            card, **guided.draft(journal, entry).model_dump(include={"gap", "verdict"})
+        )
 
 
 def save(journal: Journal, entry: Entry, card: Card) -> None:

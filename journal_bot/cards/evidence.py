@@ -9,6 +9,7 @@ from journal_bot.cards import arithmetic, catalogue, checks, guided, sense
 from journal_bot.cards.quantities import quantities
 from journal_bot.journal.story import said_about
 from journal_bot.llm import LANGUAGE_NAMES, excerpt, instructions
+from journal_bot.reading.reading import Verdict
 from journal_bot.store import Journal
 from journal_bot.store.models import CARD_FIELDS, Entry, Note
 from journal_bot.words import language_of
@@ -34,6 +35,7 @@ class ModelDraft(BaseModel):
     actual_quote: str | None = None
     actual: str | None = None
     gap: str | None = None
+    verdict: Verdict | None = None
     worth_keeping: bool = True
     pattern: str | None = None
     insight: str | None = None

@@ -8,15 +8,18 @@ from journal_bot.journal import entries
 from journal_bot.journal.story import Story, story_of
 from journal_bot.reading.reading import Verdict
 from journal_bot.store import Journal
-from journal_bot.store.models import Card, Entry, Topic
+from journal_bot.store.models import Card, Entry, Outcome, Topic
 from journal_bot.texts import Text, questions, render
 from journal_bot.texts.cards import GAPS
 from journal_bot.words import clip, language_of
 
 BEFORE_THE_RESULT = ("expectation", "grounds")
 _AFTER_THE_RESULT = {"outcome", "hindsight", "lesson", "action"}
+_BY_OUTCOME: dict[Outcome | None, Verdict] = {"yes": "same", "no": "worse"}
 _MOST_QUESTIONS = 2
 _FIELD_WIDTH = 400
+_CLEAR = 2.5  # how far a verdict leads the next, before a question takes it for granted
+_TAPPED = 3.0  # the evidence of the user's own yes or no
 _AT_ODDS = 2.0  # the evidence that it takes to pair a good habit with a bad result, or the reverse
 
 
@@ -50,12 +53,20 @@ def next_topic(journal: Journal, entry: Entry) -> Topic | None:
 
 
 def verdict_of(entry: Entry, story: Story) -> Verdict | None:
-    """By the words of the result, and failing those by whether the expectation came true."""
+    """By the words of the result, and by whether the expectation came true."""
+    is_likely = entry.confidence is None or entry.confidence >= 0.5
+    tapped = _BY_OUTCOME.get(entry.outcome) if is_likely else None
     if story["actual"] and story.verdicts:
-        return max(GAPS, key=lambda verdict: _support(story, verdict))
-    if entry.outcome in ("yes", "no") and (entry.confidence is None or entry.confidence >= 0.5):
-        return "same" if entry.outcome == "yes" else "worse"
-    return None
+        return max(GAPS, key=lambda each: _support(story, each) + _TAPPED * (each == tapped))
+    return tapped
+
+
+def _clear_verdict(entry: Entry, story: Story) -> Verdict | None:
+    """To ask what made a failure work is worse than to ask neutrally."""
+    verdict = verdict_of(entry, story)
+    best, second, *_ = [*story.verdicts.values(), 0, 0]
+    is_clear = verdict == next(iter(story.verdicts), None) and best - second >= _CLEAR
+    return verdict if is_clear and verdict != "same" else None
 
 
 def _support(story: Story, verdict: Verdict) -> float:
@@ -75,7 +86,7 @@ def _patterns_given(story: Story, verdict: Verdict | None) -> dict[catalogue.Lab
 def question(journal: Journal, entry: Entry, topic: Topic) -> Text:
     story = story_of(journal, entry)
     outcome = questions.OUTCOME if story["expected"] else questions.OUTCOME_AND_EXPECTATION
-    lesson = questions.REASON if story["action"] else questions.LESSON[verdict_of(entry, story)]
+    lesson = questions.REASON if story["action"] else questions.LESSON[_clear_verdict(entry, story)]
     bank = {
         "expectation": questions.CONFIDENCE if story["expected"] else questions.EXPECTATION,
         "grounds": questions.GROUNDS,
@@ -92,9 +103,9 @@ def draft(journal: Journal, entry: Entry) -> Card:
     words = {role: clip(story[role] or "", _FIELD_WIDTH) for role in story.parts}
     language = language_of(" ".join(words.values())) or journal.language
     verdict = verdict_of(entry, story)
-    has_ended = story["actual"] or story["lesson"] or story["action"]
+    shows_a_habit = story["lesson"] or story["action"] or verdict == "worse"
     area = next(filter(None, map(catalogue.areas().get, story.areas)), None)
-    fitting = _patterns_given(story, verdict) if has_ended else {}
+    fitting = _patterns_given(story, verdict) if shows_a_habit else {}
     pattern = max(fitting, key=fitting.__getitem__, default=None)
     guesses = {
         "scene": None if entry.tags else area and area.name(language),

@@ -78,6 +78,10 @@ def _combined(evidence: Evidence, draft: ModelDraft, sound: dict[str, str]) -> C
     reworded = {name for name in sound if not checks.is_quoted(sound[name], evidence.words)}
     marked = reworded | set(own.suggested) | (sound.keys() & _GUESSES)
     card.suggested = [name for name in CARD_FIELDS if name in marked]
+    if draft.verdict and "gap" in sound:
+        card.verdict = draft.verdict
+    if not draft.pattern:
+        card.pattern = None
     if "expected" in sound:
         card.hindsight = evidence.is_hindsight(draft)
     # Situations are not checked, so they go with any failure in what they were drawn from.

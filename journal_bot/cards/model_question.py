@@ -53,14 +53,15 @@ def result_answers(journal: Journal, entry: Entry) -> list[Note]:
 async def ask_about(
     model: ChatModel, journal: Journal, entry: Entry, topic: Topic, related: list[Card]
 ) -> Written | None:
-    if second_call.is_ruled_out(journal):
+    if not await second_call.can_check_drafts(model, journal):  # then it asks poorly too
         return None
     said = [note.text for note in all_said(journal, entry)[-4:]]
     language = (
         journal.user.language or language_of("\n".join([entry.text, *said])) or journal.language
     )
     earlier = [_earlier(card) for card in related]
-    sources = [entry.text, *said, *(" ".join(card.values()) for card in earlier)]
+    due = f"{entry.due_on.day} {entry.due_on:%B %Y}" if entry.due_on else ""
+    sources = [entry.text, due, *said, *(" ".join(card.values()) for card in earlier)]
     results = result_answers(journal, entry)
     may_be_vague = topic != "outcome" and len(results) == 1 and not quantities(results[0].text)
 
@@ -87,18 +88,23 @@ async def ask_about(
         "entry": excerpt(await asyncio.to_thread(reader.without_bookkeeping, entry.text)),
         "later": [excerpt(text, 600) for text in said],
         "earlier_cards": [
-            {**fields, "reminded": bool(reminder and reminder.card_id == card.id)}
+            fields
+            | {"reminded": bool(reminder and reminder.card_id == card.id)}
+            | (
+                {"learned_since": True}
+                if card.saved_at and card.saved_at > entry.written_at
+                else {}
+            )
             for card, fields in zip(related, earlier, strict=True)
         ],
     }
+    if due:
+        material["due"] = due
     reply = await model.ask(journal, "question", material, Question, check=check, language=language)
     if reply is None:
         return None
     words, for_figure = reply.question.strip(), reply.for_figure and may_be_vague
     if await asyncio.to_thread(sense.strays, words, sources, _LEAST_CLOSENESS):
-        return None
-    aim = _FIGURE if for_figure else _AIMS[topic]
-    if not await second_call.question_fits(model, journal, words, aim):
         return None
     # The question for the figure is the last, so it also asks what the lesson's would have.
     if ending := _ENDINGS.get("lesson" if for_figure else topic):

@@ -18,10 +18,6 @@ class Faults(BaseModel):
     wrong: list[str]
 
 
-class Fit(BaseModel):
-    fits: bool
-
-
 class Soundness(BaseModel):
     why: str | None = None
     sound: bool
@@ -38,12 +34,8 @@ async def wrong_fields(model: ChatModel, journal: Journal, material: Material) -
     return await _wrong(model, journal, name, material) if name else None
 
 
-async def question_fits(model: ChatModel, journal: Journal, question: str, aim: str) -> bool:
-    if not (name := await _checker(model, journal, "check", _wrong)):
-        return False
-    material = {"aim": aim, "question": question}
-    fit = await model.ask(journal, "check-question", material, Fit, name=name)
-    return bool(fit and fit.fits)
+async def can_check_drafts(model: ChatModel, journal: Journal) -> bool:
+    return bool(await _checker(model, journal, "check", _wrong))
 
 
 async def can_check_answers(model: ChatModel, journal: Journal) -> bool:

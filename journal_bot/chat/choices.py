@@ -28,6 +28,8 @@ def meant(chat: Chat, prompt: Prompt, message: Incoming) -> Offer | None:
     asking = chat.bot == "reviewer" and sitting.is_open and sitting.expects_answer_at(message.at)
     if asking and says != "values":
         return None  # "nope" answers the question, not a button further up
+    if says == "not-yet" and message.reading.came_true:
+        return None  # "nope, two more weeks" says that the day has passed without it
     replied = chat.link_to(message.reply_to)
     for choice in reversed(prompt.choices):
         if says not in choice.says or (replied and replied.entry_id != choice.entry_id):

@@ -1,15 +1,19 @@
 """Help before deciding: the user's own record, and two questions. It never says what to choose."""
 
+import asyncio
+
 from dateutil.relativedelta import relativedelta
 
 from journal_bot.chat import attachments, talk, views
 from journal_bot.chat.acknowledgement import understood
 from journal_bot.chat.commands import amend
-from journal_bot.chat.routes import button
+from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Chat, StaleButton
+from journal_bot.chat.work import Finish, Work
 from journal_bot.insights import track_record
 from journal_bot.journal import entries
 from journal_bot.llm import may_use_model
+from journal_bot.recall import news
 from journal_bot.store.messages import Incoming, Prompt
 from journal_bot.store.models import Entry, Link, Note, Topic
 from journal_bot.texts import Text
@@ -29,6 +33,31 @@ def offer_help(chat: Chat, entry: Entry) -> None:
     chat.replace(texts.STILL_DECIDING, record, buttons=[ways], entry_id=entry.id)
 
 
+def look_for_open_choice(chat: Chat, decision: Entry) -> None:
+    if chat.journal.entries.first(kind="undecided", status="open"):
+        settle_open_choice.later(chat, decision.id)
+
+
+@job("settle", lane="remind")
+async def settle_open_choice(work: Work, entry_id: int) -> Finish | None:
+    """After "cant decide about the desk", "cancelling the desk" is the one to review."""
+    if not (decision := work.journal.entries.get(entry_id)):
+        return None
+    choice = await asyncio.to_thread(
+        news.settled_by, decision, news.candidates(work.journal, decision)
+    )
+
+    def finish(chat: Chat) -> None:
+        journal = chat.journal
+        now = (
+            journal.entries.first(id=choice.id, kind="undecided", status="open") if choice else None
+        )
+        if now and journal.entries.get(entry_id) and entries.is_untouched(journal, now):
+            journal.entries.update(now, status="note")
+
+    return finish
+
+
 @button("think")
 def think_it_through(chat: Chat, entry: Entry) -> None:
     if entry.kind != "undecided" or chat.journal.cards.get(entry.id):
@@ -39,7 +68,9 @@ def think_it_through(chat: Chat, entry: Entry) -> None:
 
 
 def _ask(chat: Chat, entry: Entry, topic: Topic, question: Text) -> None:
-    chat.say(question, entry_id=entry.id, note_id=_question(chat, entry, topic, question).id)
+    subject = topic == "alternative" and texts.ABOUT(title=clip(views.body(chat, entry), 100))
+    note = _question(chat, entry, topic, question)
+    chat.say(subject or None, question, entry_id=entry.id, note_id=note.id)
 
 
 def _question(chat: Chat, entry: Entry, topic: Topic, question: Text) -> Note:
@@ -55,6 +86,8 @@ def question_answered(
     asked = replied or prompt
     note = chat.journal.notes.get(asked.note_id) if asked else None
     if not note or note.topic not in _TOPICS or note.text or message.origin:
+        return None
+    if not replied and (message.reading.says == "stop" or message.reading.kind == "question"):
         return None
     # The last one is optional, so a shopping list after it is still a shopping list.
     is_choice = message.reading.kind == "decision" or message.reading.says == "values"
@@ -86,13 +119,14 @@ def take_answer(chat: Chat, message: Incoming, note: Note) -> None:
 def _record(chat: Chat, entry: Entry, stop_rule: Note) -> None:
     journal = chat.journal
     entries.make_decision(journal, entry)
-    due_on = journal.today + _CHECKED_AFTER
+    named = stop_rule.reading and stop_rule.reading.due_on
+    due_on = entry.due_on or named or journal.today + _CHECKED_AFTER
     entries.correct(journal, entry, journal.now, decided_on=journal.today, due_on=due_on)
     chat.say(
         understood(journal, entry, texts.NOTED),
         None if stop_rule.says_nothing else texts.STOP_RULE(text=clip(stop_rule.text, 300)),
         texts.WHAT_DO_YOU_CHOOSE,
-        buttons=[amend.confidence_buttons(chat, entry)],
+        buttons=[amend.confidence_buttons(chat, entry), amend.day_buttons(chat, entry)[:2]],
         entry_id=entry.id,
         note_id=_question(chat, entry, "choice", texts.WHAT_DO_YOU_CHOOSE).id,
     )

@@ -45,6 +45,7 @@ def handle(chat: Chat, message: Incoming) -> None:
         chat.say(texts.TOO_LONG(n=f"{len(message.text):,}", limit=f"{MAX_ENTRY_LENGTH:,}"))
     elif message.edited and (link := chat.link_to(message.message_id)):
         amend.take_edit(chat, message, link)
+        files.keep_new(chat, message, link.entry_id)
     elif command := message.command:
         _command(chat, *command)
     else:

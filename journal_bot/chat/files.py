@@ -27,13 +27,24 @@ _USUAL_SUFFIX = {"voice": ".ogg", "photo": ".jpg", "document": ""}
 
 def fetch_later(chat: Chat, message: Incoming) -> None:
     for sent in message.files:
-        if not (file := chat.journal.attachments.last(file_id=sent.id)):
-            continue
-        # Of the sender's file name, only a plain suffix reaches the disk.
-        named = re.search(r"\.[A-Za-z0-9]{1,8}\Z", sent.name or "")
-        suffix = named[0].lower() if named else _USUAL_SUFFIX[file.kind]
-        path = f"attachments/{chat.journal.user.id}/{file.id}{suffix}"
-        fetch.later(chat, file.id, path, message.message_id)
+        if file := chat.journal.attachments.last(file_id=sent.id):
+            _fetch_later(chat, file, sent.name, message.message_id)
+
+
+def keep_new(chat: Chat, edited: Incoming, entry_id: int) -> None:
+    """An edit can add a picture or swap one. The old one stays."""
+    table = chat.journal.attachments
+    for sent in edited.files:
+        if sent.kind != "voice" and not table.first(entry_id=entry_id, file_id=sent.id):
+            file = table.add(Attachment(entry_id=entry_id, kind=sent.kind, file_id=sent.id))
+            _fetch_later(chat, file, sent.name, edited.message_id)
+
+
+def _fetch_later(chat: Chat, file: Attachment, name: str | None, message_id: int | None) -> None:
+    # Of the sender's file name, only a plain suffix reaches the disk.
+    named = re.search(r"\.[A-Za-z0-9]{1,8}\Z", name or "")
+    suffix = named[0].lower() if named else _USUAL_SUFFIX[file.kind]
+    fetch.later(chat, file.id, f"attachments/{chat.journal.user.id}/{file.id}{suffix}", message_id)
 
 
 @job("file", lane="files")

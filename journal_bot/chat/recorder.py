@@ -104,6 +104,7 @@ def _acknowledge(chat: Chat, entry: Entry, guesses: Sequence[Entry] = ()) -> Non
         noted = understood(chat.journal, entry, texts.NOTED)
         chat.replace(noted, buttons=[ways, [_join_button(chat, entry)]], entry_id=entry.id)
         reminder.look_for_reminder(chat, entry)
+        deciding.look_for_open_choice(chat, entry)
 
 
 def _join_button(chat: Chat, entry: Entry) -> Button | None:
@@ -121,8 +122,14 @@ def add_to_previous(chat: Chat, entry: Entry, previous_id: int) -> None:
     previous = journal.entries.up_to(min(previous_id, entry.id - 1), earliest, entry.written_at)
     if not previous or not entries.is_untouched(journal, entry):
         raise StaleButton
-    entries.extend(journal, previous, entry.text, entry.written_at)
-    moves.absorb(journal, entry, into=previous)
+    if entry.reading and entry.reading.says == "correction":  # "sorry, 600 not 500"
+        note = entries.add_note(
+            journal, previous, entry.text, entry.written_at, "remark", entry.reading
+        )
+        moves.absorb(journal, entry, into=previous, note=note)
+    else:
+        entries.extend(journal, previous, entry.text, entry.written_at)
+        moves.absorb(journal, entry, into=previous)
     reread.later(chat, previous.id, "joined", chat.tapped)
 
 

@@ -1,6 +1,5 @@
 """Bringing a lesson back, unasked, after a new entry."""
 
-from journal_bot.cards import changes
 from journal_bot.chat import sharing, views
 from journal_bot.chat.routes import button, job
 from journal_bot.chat.turn import Chat, Line
@@ -70,9 +69,11 @@ def _reminder_lines(chat: Chat, card: Card) -> list[Line]:
     """The lesson, and what it cost the last time that it went wrong."""
     occasions = [card, *chat.journal.cards.merged_into(card)]
     last = next((each for each in occasions if each.verdict == "worse" and each.actual), card)
-    old, times = chat.entry(last.id), len(changes.occasions(chat.journal, card))
+    shown = chat.journal.reminders.where(card_id=card.id)
+    met = {each.id for each in occasions} | {r.entry_id for r in shown if r.helpful is not False}
+    old, times = chat.entry(last.id), len(met)
     resembles = texts.RESEMBLES(day=old.decided_on, title=views.title(chat, old))
-    again = texts.ORDINAL_TIMES.get(times + 1, texts.NTH_TIME(n=times + 1)) if times > 1 else None
+    again = texts.ORDINAL_TIMES.get(times, texts.NTH_TIME(n=times)) if times > 2 else None
     return [
         chat.words(again, resembles, between=" "),
         last.actual and texts.IT_ENDED(actual=clip(last.actual, 160)),

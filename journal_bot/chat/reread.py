@@ -4,6 +4,7 @@ import asyncio
 from typing import Literal
 
 from journal_bot.cards import changes
+from journal_bot.chat import views
 from journal_bot.chat.acknowledgement import understood
 from journal_bot.chat.routes import job
 from journal_bot.chat.turn import Chat
@@ -13,7 +14,6 @@ from journal_bot.journal.sitting import Sitting
 from journal_bot.texts import recorder as texts
 
 Opening = Literal["noted", "revised", "joined", "if changed"]
-_OPENINGS = {"revised": texts.REVISED, "joined": texts.JOINED}
 
 
 @job("read", lane="read")
@@ -36,7 +36,9 @@ async def reread(
             before = understood(journal, entry, texts.NOTED)
             unread.take(journal, readings)
             changes.refresh_draft(journal, entry := chat.entry(entry_id))
-            after = understood(journal, entry, _OPENINGS.get(opening or "", texts.NOTED))
+            joined = texts.ADDED_TO(title=views.title(chat, entry))
+            first = {"revised": texts.REVISED, "joined": joined}.get(opening or "", texts.NOTED)
+            after = understood(journal, entry, first)
             if opening and (opening != "if changed" or after != before):
                 chat.tapped = replaces
                 chat.replace(after, entry_id=entry.id)

@@ -19,6 +19,7 @@ LABELS = [f"{t.en}:" for t in card_texts.FIELDS.values()]
 LABELS += [f"{t.zh}：" for t in card_texts.FIELDS.values()]
 _TAPPED_GAPS = {words for t in card_texts.GAPS.values() for words in (t.en, t.zh)}
 _MOST_FILES_SHOWN = 4
+_BARE_DECISION_BYTES = 20
 
 
 def title(chat: Chat, entry: Entry, width: int = 60) -> str:
@@ -28,6 +29,10 @@ def title(chat: Chat, entry: Entry, width: int = 60) -> str:
         or tell(entry, chat.journal.notes.where(entry_id=entry.id, topic="choice"))["decision"]
         or ""
     )
+    # "Said yes" or 转了 means nothing without what came before it.
+    lead = entry.text[: max(entry.text.lower().find(words.lower()), 0)]
+    if len(words.encode()) <= min(_BARE_DECISION_BYTES, 2 * len(lead.encode())):
+        words = entry.text[: len(lead) + len(words)]
     return clip(words[: width * 10], width) or body(chat, entry)
 
 
@@ -132,6 +137,10 @@ def rule_record(chat: Chat, card: Card) -> list[Line]:
 
 def gist(card: Card) -> str:
     return clip(card.lesson or card.action or card.decision or "", 160)
+
+
+def advice(card: Card) -> str:
+    return clip(card.action, 160) if card.action else gist(card)
 
 
 class Results(NamedTuple):

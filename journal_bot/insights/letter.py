@@ -54,4 +54,8 @@ def _rule(journal: Journal, decisions: list[Entry], cards: list[Card]) -> Text |
         return None
     card = max(rules.values(), key=lambda card: (times[kind(card)], card.id))
     lesson = clip(card.lesson or card.action or "", 200)
-    return (texts.RULE if times[kind(card)] > 1 else texts.LESSON)(n=times[kind(card)], text=lesson)
+    if (n := times[kind(card)]) == 1:
+        return texts.LESSON(text=lesson)
+    if pattern := catalogue.pattern_named(card.pattern or ""):
+        return texts.PATTERN(n=n, name=pattern.name(journal.language), text=lesson)
+    return texts.RULE(n=n, text=lesson)

@@ -49,12 +49,11 @@ def findings(stats: Stats) -> list[Text]:
     calibration = stats.calibration
     if not calibration.resolved:
         return [texts.NONE_SCORED if stats.unresolved or stats.unclear else texts.NO_FORECASTS]
-    score = texts.BRIER(score=f"{calibration.brier:.2f}")
     if not calibration.lean:
-        return [texts.TOO_FEW(enough=ENOUGH_FORECASTS), score]
+        return [texts.TOO_FEW(enough=ENOUGH_FORECASTS)]
     right = calibration.times_right / calibration.resolved
     average = texts.ON_AVERAGE(sure=f"{calibration.sureness:.0%}", right=f"{right:.0%}")
-    return [texts.LEANS[calibration.lean], average, score]
+    return [texts.LEANS[calibration.lean], average, texts.BRIER(score=f"{calibration.brier:.2f}")]
 
 
 def band_sentence(band: Band) -> Text:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import TypeVar
 
-from journal_bot.reading.reading import Place, Reading, Role, Verdict
+from journal_bot.reading.reading import Place, Reading, Role, Says, Verdict
 from journal_bot.store import Journal
 from journal_bot.store.models import Entry, Note, Topic
 
@@ -21,6 +21,8 @@ _ANSWERS: dict[Topic, tuple[Place, Role]] = {
     "lesson": ("lesson", "lesson"),
     "action": ("lesson", "action"),
 }
+
+_NEWS_TOPICS: dict[Says | None, Topic] = {"not-yet": "interim", "correction": "remark"}
 
 
 @dataclass
@@ -67,6 +69,8 @@ def said_about(journal: Journal, entry: Entry) -> list[Note]:
         for each in journal.entries.where(result_of=entry.id, kind="result", status="done")
     ]
     notes = [note for note in journal.notes.on(entry) if not note.says_nothing]
+    for note in news:
+        note.topic = _NEWS_TOPICS.get(note.says, "addition")
     return sorted([*notes, *news], key=lambda note: note.at) if news else notes
 
 

@@ -17,7 +17,6 @@ class Deadline(NamedTuple):
 DEADLINES = {
     "judge": Deadline("choosing a reminder", 0.2, fast=True),
     "question": Deadline("asking a review question", 0.5),
-    "check-question": Deadline("checking a review question", 0.2, fast=True),
     "check": Deadline("checking a draft", 0.5, fast=True),
     "answer": Deadline("answering a question", 0.5),
     "check-answer": Deadline("checking an answer", 0.3, fast=True),

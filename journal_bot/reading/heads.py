@@ -1,7 +1,7 @@
 """Makes a whole reading from the network's scores for a text."""
 
 from datetime import date
-from typing import cast
+from typing import Literal, cast
 
 from journal_bot.reading import gist, grammar
 from journal_bot.reading.labels import PLACES
@@ -14,7 +14,7 @@ from journal_bot.reading.parts import (
     with_a_decision,
     with_its_words,
 )
-from journal_bot.reading.reading import Asks, Kind, Part, Reading, Says, Span, Verdict
+from journal_bot.reading.reading import CONTENT, Asks, Kind, Part, Reading, Says, Span, Verdict
 from journal_bot.reading.tokens import Tokens
 from journal_bot.reading.values import find_spans, find_value
 
@@ -24,8 +24,7 @@ DECISION_ODDS = 15.0
 RESULT_ODDS, NOT_YET_ODDS = 1 / 3, 25.0
 # An answer that says something is not lightly taken for one that does not.
 CONTENT_ODDS = 2.0
-_CONTENT = ("result", "forecast", "reason", "lesson", "vague")
-_SEVERAL = 0.6
+_SEVERAL, _OUTRIGHT = 0.6, 0.8
 _MOST_LABELS = 8
 
 
@@ -64,7 +63,8 @@ def interpret(tokens: Tokens, scores: Scores, today: date) -> Reading:
         learned=True,
         kind=kind,
         kinds={} if is_stated else cast(dict[Kind, float], shares),
-        says=stated.says or _says(scores),
+        says=(says := stated.says or _says(scores)),
+        came_true=_came_true(scores, says),
         gist=gist.axes().pack(gist.pooled(tokens, bookkeeping)),
         decided_on=None if decisions else decided_on,
         due_on=None if decisions else due_on,
@@ -123,12 +123,19 @@ def _kind(scores: Scores) -> Kind:
 
 def _says(scores: Scores) -> Says:
     shares = scores.choices["says"]
-    content = {name: shares[name] for name in _CONTENT}
+    content: dict[str, float] = {name: shares[name] for name in CONTENT}
     weighted = {
         _best(content): sum(content.values()) * CONTENT_ODDS,
         "not-yet": shares["not-yet"] * NOT_YET_ODDS,
     }
     return cast(Says, _best(shares | weighted))
+
+
+def _came_true(scores: Scores, says: Says) -> Literal["yes", "no"] | None:
+    for answer in ("yes", "no"):
+        if says == answer or scores.choices["answer"][answer] >= _OUTRIGHT:
+            return answer
+    return None
 
 
 def _as_question(reading: Reading, tokens: Tokens, scores: Scores, today: date) -> Reading:

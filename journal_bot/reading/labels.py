@@ -15,6 +15,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "says": SAYS,
     "asks": ASKS,
     "count": ("one", "several"),
+    "answer": ("none", "yes", "no"),  # to "did it come true?"
 }
 
 # A text gives evidence for these, which adds up over an entry and its answers.

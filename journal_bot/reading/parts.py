@@ -16,6 +16,7 @@ _LOOSE_BEFORE = " \t\r\n\u3000.,;:!?…-–—•*>=)]，。；：！？、）�
 _LOOSE_AFTER = " \t\r\n\u3000.,;:!?…-–—•*=([，。；：！？、（【"
 _PAIRS = tuple(zip('(（[【“「《"', ')）]】”」》"', strict=True))
 _CLAUSE_END = re.compile(r"[.,;:!?](?!\d)|[\n，。；：！？]")
+_CHINESE_CLAUSE_END = re.compile(rf"{_CLAUSE_END.pattern}|\s")
 _SENTENCE_END = re.compile(r"[.;:!?](?!\d)|[\n。；：！？]")
 _BULLET = re.compile(r"(?:^|(?<=[\s,;:，；：]))\(?\d\d?[.)、）](?!\d)")
 _MOST_BYTES_LEFT_OVER = 20
@@ -66,7 +67,7 @@ def for_card(tokens: Tokens, parts: Iterable[Part], without: list[Span]) -> tupl
     joined: list[Part] = []
     for part in parts:
         last = joined[-1] if joined else None
-        if last and last.role == part.role and _is_blank(tokens.text[last.end : part.start]):
+        if last and _belong_together(tokens.text, last, part):
             joined[-1] = last._replace(end=part.end)
         else:
             joined.append(part)
@@ -79,12 +80,24 @@ def for_card(tokens: Tokens, parts: Iterable[Part], without: list[Span]) -> tupl
     )
 
 
+def _belong_together(text: str, first: Part, second: Part) -> bool:
+    """Advice cut in mid-clause can be reversed: 越催越不能 | 当天交钱."""
+    between = text[first.end - 1 : second.start + 1]
+    if not _is_blank(text[first.end : second.start]):
+        return False
+    if {first.role, second.role} != {"lesson", "action"}:
+        return first.role == second.role
+    # Someone who marks no clauses at all leaves it to the network.
+    marks = _CLAUSE_END if between.isascii() else _CHINESE_CLAUSE_END
+    return bool(marks.search(text.rstrip(_LOOSE_AFTER))) and not marks.search(between)
+
+
 def _to_its_clause_end(text: str, part: Part, stops: list[int]) -> Part:
     """A part that breaks off just before its clause ends may say something else: "fine if i"."""
     rest = _CLAUSE_END.split(text[part.end : part.end + _MOST_BYTES_LEFT_OVER + 1], maxsplit=1)[0]
     rest = rest if rest.isascii() else rest.partition(" ")[0]  # in Chinese, a space ends a clause
     end = part.end + len(rest)
-    is_short = len(rest.encode(errors="replace")) <= _MOST_BYTES_LEFT_OVER
+    is_short = _size(rest) <= _MOST_BYTES_LEFT_OVER
     is_cut_off = (
         is_short and not _CLAUSE_END.match(text, part.end - 1) and any(map(str.isalnum, rest))
     )
@@ -110,6 +123,10 @@ def with_a_decision(
     spans = [(part.start, part.end) for part in parts] or list(pieces(tokens.text, whole, without))
     spans = spans or list(pieces(tokens.text, whole, []))
     return (*(Part("decision", *span) for span in spans[:1]), *parts)
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
 
 
 def has_decision(parts: Iterable[Part]) -> bool:
@@ -152,9 +169,9 @@ def with_its_words(text: str, value: Span, parts: Iterable[Part]) -> Span:
     last = min([len(text), *(max(part.start, end) for part in parts if part.end > end)])
     before = _CLAUSE_END.split(text[first:start])[-1]
     after = _CLAUSE_END.split(text[end:last], maxsplit=1)[0]
-    if len(before.encode(errors="replace")) <= _MOST_BYTES_BESIDE_A_VALUE:
+    if _size(before) <= _MOST_BYTES_BESIDE_A_VALUE:
         start -= len(before)
-    if len(after.encode(errors="replace")) <= _MOST_BYTES_BESIDE_A_VALUE:
+    if _size(after) <= _MOST_BYTES_BESIDE_A_VALUE:
         end += len(after)
     return start, end
 

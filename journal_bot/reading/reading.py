@@ -22,7 +22,11 @@ Says = Literal[
     "reason",
     "lesson",
     "vague",  # advice that says neither when nor what
+    "save",
+    "drop",  # wants no card
+    "correction",  # something that was written is wrong
 ]
+CONTENT: tuple[Says, ...] = ("result", "forecast", "reason", "lesson", "vague")
 # What a question to the journal is after.
 Asks = Literal["topic", "period", "habit", "open", "summary", "record"]
 Role = Literal["decision", "expected", "actual", "lesson", "action"]
@@ -45,6 +49,7 @@ class Reading(BaseModel):
     kind: Kind = "decision"
     kinds: dict[Kind, float] = {}  # the share of each, unless its form leaves no doubt
     says: Says | None = None
+    came_true: Literal["yes", "no"] | None = None  # only if it says so outright
     gist: str = ""  # what it is about, as a packed vector
 
     decided_on: date | None = None
@@ -75,4 +80,4 @@ class Reading(BaseModel):
     @property
     def says_nothing(self) -> bool:
         """Nothing that belongs on a card."""
-        return self.says not in (None, "result", "forecast", "reason", "lesson", "vague", "not-yet")
+        return self.says not in (None, *CONTENT, "not-yet", "correction")

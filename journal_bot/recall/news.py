@@ -1,4 +1,4 @@
-"""Whether a message is news of a result, and of which earlier decision. See docs/recall.md."""
+"""Whether a message is news of a result, and of which earlier decision."""
 
 import math
 from collections.abc import Mapping
@@ -22,7 +22,6 @@ _MOST_CANDIDATES = 200
 _MOST_READ_AGAIN = 24
 _COMPARED_CHARACTERS = 1000
 _GOOD_MATCH = 0.99
-_EARLY_DAYS = 2
 
 
 class Candidate(NamedTuple):
@@ -64,6 +63,14 @@ def subjects(news: Entry, among: list[Candidate]) -> list[Subject]:
     return [each for each in best if each.chance >= WORTH_OFFERING]
 
 
+def settled_by(decision: Entry, among: list[Candidate]) -> Entry | None:
+    """The open choice that this decision clearly settles. It blocks."""
+    choices = {each.id: each for each, _ in among if each.kind == "undecided"}
+    made = [Candidate(each.model_copy(update={"kind": "decision"}), told) for each, told in among]
+    clear = [each.id for each, chance in subjects(decision, made) if chance >= SURE]
+    return choices.get(clear[0]) if clear else None
+
+
 def match_features(news: Entry, among: list[Candidate]) -> Features:
     import numpy as np
 
@@ -95,7 +102,7 @@ def _awaited(candidate: Candidate, today: date) -> dict[str, float]:
         "told": candidate.is_told,
         "undecided": decision.kind == "undecided",
         "dated": bool(due),
-        "early": late < -_EARLY_DAYS,
+        "early": min(max(-late, 0) / 14, 1),
         "just due": bool(due) / (1 + abs(late) / 7),
         "stale": math.log2(1 + max(late, 0) / 14),
     }
@@ -118,11 +125,11 @@ def _topics(rows: list[Entry]) -> list["Floats"]:
 
 
 def kind_features(shares: Mapping[Kind, float], kind: Kind, match: float) -> Features:
-    """`match` is the chance of the three likeliest decisions together."""
+    """`match` is the chance of the likeliest decision."""
     share = shares.get(kind, 0) + (shares.get("undecided", 0) if kind == "decision" else 0)
     return {
         "reader": math.log(share + 1e-4),
-        "match": match * (kind == "result"),
+        "match": math.log((match + 0.02) / (1.02 - match)) * (kind == "result"),
         **{name: kind == name for name in KINDS},
     }
 
@@ -148,7 +155,7 @@ def place_news(journal: Journal, news: Entry, likely: list[Subject]) -> list[Ent
         Subject(now, chance) for was, chance in likely if (now := journal.entries.get(was.id))
     ]
     if _is_in_doubt(news) and entries.is_untouched(journal, news):
-        kind = _kind(news, sum(each.chance for each in likely))
+        kind = _kind(news, likely[0].chance if likely else 0)
         if kind != news.kind and "result" in (kind, news.kind):
             _change_kind(journal, news, kind)
     if news.kind != "result" or not likely:

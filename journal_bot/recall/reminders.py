@@ -14,6 +14,7 @@ from journal_bot.errors import JournalError
 from journal_bot.journal import entries
 from journal_bot.llm import ChatModel, may_use_model
 from journal_bot.reading import reader
+from journal_bot.reading.reading import Reading
 from journal_bot.recall import backlog, embedder, judge
 from journal_bot.recall.search import Found, Hit, Search
 from journal_bot.recall.search.processor import NoSearch
@@ -79,12 +80,12 @@ class Recall:
         found = await self._if_able(lambda s: s.find(user_id, text, tag=tag, exclude=exclude))
         return found or _NOTHING
 
-    async def look_up(self, journal: Journal, query: str) -> Found:
+    async def look_up(self, journal: Journal, query: str, known: Reading | None = None) -> Found:
         """For someone who asked: a #tag in the query keeps to that tag."""
         user_id, today = journal.user.id, journal.today
 
         def look(search: Search) -> Found:
-            reading = reader.read(query, today)
+            reading = known or reader.read(query, today)
             subject = query[slice(*reading.topic)] if reading.topic else None
             asking = not reading.is_plan or len(query.encode()) <= _LONGEST_KEYWORD_BYTES
             tag = next(iter(reading.tags), None)
@@ -118,9 +119,8 @@ class Recall:
         query = query[:MAX_ENTRY_LENGTH]
         if not query.strip():
             return {"query": query, "remind": False, "results": []}
-        found = await self.look_up(journal, query)
-        reminder = None
         reading = await asyncio.to_thread(reader.read, query, journal.today)
+        found, reminder = await self.look_up(journal, query, reading), None
         if reading.kind in ("decision", "undecided"):
             # To a new entry, a #tag is a hint and no filter.
             as_entry = (

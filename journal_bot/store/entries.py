@@ -114,7 +114,9 @@ class Entries(Table[Entry, Columns]):
         self._set("offered_on = NULL", "status = 'open' AND offered_on IS NOT NULL")
 
     def offered_by(self, day: date) -> list[Entry]:
-        return self._all("status = 'open' AND offered_on <= ?", day, order="+id")
+        """And due by then, if they have a day."""
+        seen = f"status = 'open' AND offered_on <= ?1 AND coalesce({_CHECK_DAY}, '') <= ?1"
+        return self._all(seen, day, order="+id")
 
     def mark_prompted_by(self, day: date) -> None:
         self._set("prompted = 1", f"{_CHECK_DAY} <= ?", day)

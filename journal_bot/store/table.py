@@ -164,4 +164,6 @@ class Table(Generic[R, Columns]):
 
 
 def _condition(equal: dict[str, Any]) -> tuple[Any, ...]:
-    return " AND ".join(f'"{name}" IS ?' for name in equal) or "1", *equal.values()
+    # With IS, SQLite would pass over an index that leaves out the nulls.
+    tests = (f'"{name}" {"IS" if value is None else "="} ?' for name, value in equal.items())
+    return " AND ".join(tests) or "1", *equal.values()

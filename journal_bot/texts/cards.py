@@ -82,8 +82,9 @@ ARCHIVE = Text("Archive", "归档")
 UNARCHIVE = Text("Bring back", "恢复提醒")
 
 REPEATS = Text(
-    "This looks like a lesson you already have. That would make {n} times: {days}.",
-    "这条教训你好像已经有了。算上这次是第 {n} 次：{days}。",
+    "This looks like a lesson you already have. That would make {n} times: {days}. "
+    "Merging keeps the new wording.",
+    "这条教训你好像已经有了。算上这次是第 {n} 次：{days}。合并后以新的说法为准。",
 )
 WHICH_STANDS = Text("Which stands?", "以哪张为准？")
 THEY_DISAGREE = Text("They disagree", "两条相反")

@@ -3,8 +3,8 @@
 from journal_bot.texts import Text
 
 OPENING = Text(
-    "{first} to {last}: {n} decisions, {cards} reviewed.",
-    "{first}到{last}：做了 {n} 个决定，复盘了 {cards} 个。",
+    "{first} to {last}: {n} decisions, {cards} of them reviewed.",
+    "{first}到{last}：做了 {n} 个决定，其中 {cards} 个已复盘。",
     one="{first} to {last}: 1 decision, {cards} reviewed.",
 )
 FORECASTS = Text(
@@ -18,6 +18,10 @@ FORECASTS_OPEN = Text(
     one="1 forecast has no result yet.",
 )
 RULE = Text("What came up most, {n} times: “{text}”", "最常遇到的一条（{n} 次）：“{text}”")
+PATTERN = Text(
+    "What came up most, {n} times: {name}. Your latest lesson on it: “{text}”",
+    "最常遇到的是{name}（{n} 次）。最近的一条教训：“{text}”",
+)
 LESSON = Text("The latest lesson: “{text}”", "最近的一条教训：“{text}”")
 YOUR_FORECASTS = Text(
     "Your record on {area}: {sure} sure on average, and right {true} times in {n}.",

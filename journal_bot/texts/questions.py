@@ -89,7 +89,6 @@ LESSON: dict[Verdict | None, list[Text]] = {
         ),
     ],
 }
-LESSON["same"] = LESSON["better"]
 ACTION = [
     Text(
         "Next time, at what moment will that matter, and what will you do then?",

@@ -5,7 +5,6 @@ from journal_bot.texts import Text
 NOTED = Text("Noted", "记下了")
 REVISED = Text("Revised", "已修改")
 CORRECTED = Text("Corrected", "已更正")
-JOINED = Text("Added to the same entry", "已并入同一条")
 ADDED_TO = Text("Added to “{title}”", "已补充到“{title}”")
 DECIDED_ON = Text("decided {day}", "{day}决定")
 WILL_ASK = Text("I'll ask on {day}", "{day}问你结果")
@@ -48,6 +47,7 @@ YOU_WERE_SURE_OF = Text("You were {percent} sure: “{text}”", "你当时有 {
 
 STILL_DECIDING = Text("Kept as still undecided.", "记下了，还没定。")
 THINK_IT_THROUGH = Text("Think it through", "帮我理一理")
+ABOUT = Text("About “{title}”:", "关于“{title}”：")
 THE_OTHER_OPTION = Text(
     "What is the best other option, and what does it have going for it?",
     "另一个最好的选择是什么？它好在哪？",

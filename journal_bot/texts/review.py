@@ -50,6 +50,7 @@ TOO_EARLY = Text("Too early", "还没结果")
 SKIP = Text("Skip", "跳过")
 NOT_A_DECISION = Text("Not a decision", "不是决定")
 BACK_ON = Text("I'll bring it back on {day}.", "{day}再来问你。")
+NOT_DUE = Text("“{title}”: I'll bring it back on {day}.", "“{title}”：{day}再来问你。")
 SKIPPED = Text("Skipped until next time.", "先跳过，下次再说。")
 PARKED = Text("Parked. It stays searchable, and I won't ask again.", "已搁置。仍可搜索，不会再问。")
 

@@ -19,14 +19,6 @@ def first_question(diary):
 def test_a_poor_question_gives_way_to_the_guided_one(assisted, model, question):
     model.script["question"] = [{"question": question}] * 2
     assert "What happened, next to what you expected?" in first_question(assisted)
-    assert not model.asked("check-question")
-
-
-def test_so_does_one_that_misses_its_aim(assisted, model):
-    model.script["question"] = [{"question": "How did the mover make you feel?"}]
-    model.script["check-question"] = [{"fits": False}]
-    assert "What happened, next to what you expected?" in first_question(assisted)
-    assert "actually happened" in model.sent("check-question")["aim"]
 
 
 def test_the_card_that_was_shown_as_a_reminder_is_held_against_the_decision(assisted, model):

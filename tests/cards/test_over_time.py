@@ -62,7 +62,7 @@ def test_the_review_asks_whether_a_lesson_that_was_shown_was_followed(diary):
     diary.write(MOVER_AGAIN)
     diary.answer("/review")
     diary.answer("It went fine")
-    assert "I reminded you then: A phone quote" in diary.answer("idk")
+    assert "I reminded you then: Get stairs and start time" in diary.answer("idk")
     diary.tap("Followed the lesson")
     assert diary.journal.reminders.get(1).followed is True
     diary.tap("Save")

@@ -32,8 +32,8 @@ def test_by_habit_by_what_is_open_and_by_record(diary):
 
 def test_a_summary_has_decisions_forecasts_and_the_rule_that_came_up_most(diary):
     said = diary.write("summarise my month")
-    assert "2 decisions, 1 reviewed" in said and "80% sure, and 0 of 1 came true" in said
-    assert "2 times: “A phone quote isn't a price”" in said
+    assert "2 decisions, 1 of them reviewed" in said and "80% sure, and 0 of 1 came true" in said
+    assert "2 times: Hidden costs. Your latest lesson on it: “A phone quote" in said
 
 
 def test_the_letter_comes_with_the_first_review_of_a_month_and_not_for_an_empty_one(diary):

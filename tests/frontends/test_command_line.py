@@ -81,6 +81,11 @@ def test_the_demo_shows_a_reminder_and_a_review_and_keeps_nothing(home, language
     assert not home.data_dir.exists()
 
 
+def test_a_path_whose_backslash_became_a_line_break_is_refused(home):
+    done = home.command("list", check=False, JOURNAL_DATA_DIR=f"{home.data_dir}\new")
+    assert done.returncode == 1 and "single quotes" in done.stderr
+
+
 def test_stored_text_cannot_drive_the_terminal(home):
     home.command("add", "-", input="red \x1b]0;title\x07 alert")
     assert "\x1b" not in home.command("list").stdout

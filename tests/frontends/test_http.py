@@ -1,29 +1,10 @@
 """Dify's view of an agent's lessons: the real `run`, on a loopback port of the test's own."""
 
-import socket
 import time
-from contextlib import suppress
-
-import httpx
-import pytest
 
 from journal_bot.frontends.http.server import BURST, LARGEST_BODY
 from journal_bot.store import snapshots
-from tests.support.agents import DO, PASSWORD, WHEN, Support, chat, refunds
-
-
-def start(home, key):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    home.start(JOURNAL_HTTP_PORT=str(port))
-    headers = {"Authorization": f"Bearer {key}"}
-    client = httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=120)
-    while home.process.poll() is None:
-        with suppress(httpx.ConnectError):
-            assert client.post("/retrieval").json() == {"records": []}  # as Dify probes
-            return client
-        time.sleep(0.1)
-    pytest.fail("".join(home.output))
+from tests.support.agents import DO, PASSWORD, WHEN, Support, chat, refunds, serve
 
 
 def retrieve(client, query, **more):
@@ -38,7 +19,7 @@ def test_only_that_agents_approved_and_close_lessons_are_served(home, diary):
     support.learn([chat("p", PASSWORD)])
     diary.answer("/review")
     diary.answer("When someone cannot reset their password, send a link")
-    client = start(home, support.key)
+    client = serve(home, support.key)
 
     [record] = retrieve(client, "I have not received my refund").json()["records"]
     assert record == {
@@ -64,7 +45,7 @@ def test_only_that_agents_approved_and_close_lessons_are_served(home, diary):
 def test_with_no_bots_the_daily_backup_is_still_taken(home, diary):
     support = Support(diary)
     support.learn(refunds())
-    start(home, support.key)
+    serve(home, support.key)
     for _ in range(600):
         if taken := snapshots.newest_first(diary.settings):
             break
@@ -75,7 +56,7 @@ def test_with_no_bots_the_daily_backup_is_still_taken(home, diary):
 
 
 def test_beside_the_bots_it_needs_the_key_and_limits_size_and_rate(bots, diary, recorder):
-    client = start(bots, Support(diary).key)
+    client = serve(bots, Support(diary).key)
     assert retrieve(client, "x", headers={"Authorization": ""}).status_code == 401
     assert (
         retrieve(client, "x", headers={"Authorization": "Bearer no"}).json()["error_code"] == 1002

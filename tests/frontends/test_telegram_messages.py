@@ -41,7 +41,7 @@ def test_edits_replies_albums_forwards_and_pastes(bots, telegram, recorder):
     recorder.send("the end")
     recorder.send("Something else")
     recorder.send("/entries 2")
-    recorder.sees("Chose these tiles")
+    recorder.sees("Entry 2")
 
     assert bots.texts() == [
         "Taking the train",

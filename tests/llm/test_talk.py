@@ -111,8 +111,8 @@ def test_help_with_a_decision_follows_the_question_and_writes_nothing(kept, mode
     kept.write("Should I take the cheap mover or the dear one?")
     model.script["answer"] = [{"answer": "Last time the stairs cost $180 more [1]. Go dear."}]
     said = kept.tap("Think it through").splitlines()
-    assert "other option" in said[0]
-    assert said[1:] == ["From your journal: Last time the stairs cost $180 more [1]."]
+    assert "other option" in said[1]
+    assert said[2:] == ["From your journal: Last time the stairs cost $180 more [1]."]
     assert not kept.journal.notes.on(kept.journal.entries.get(3))
     assert "six months on" in kept.write("The dear one is insured")
 

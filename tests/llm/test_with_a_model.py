@@ -11,7 +11,7 @@ ENTRY, RESULT, LESSON = MOVER
 GUIDED = f"Actual: {RESULT}\n"
 
 
-def test_a_good_review_takes_six_calls_and_marks_what_is_not_the_users(assisted, model):
+def test_a_good_review_takes_four_calls_and_marks_what_is_not_the_users(assisted, model):
     model.script.update(read=[{"kind": "decision"}], question=[*QUESTIONS], draft=[DRAFT])
     shown = to_the_draft(assisted)
     assert "Gap: $580 instead of $400, 45% more*\nPattern: Hidden costs*\n" in shown
@@ -19,9 +19,9 @@ def test_a_good_review_takes_six_calls_and_marks_what_is_not_the_users(assisted,
     assert "more for the stairs*" in shown and "Lesson: A phone quote isn't a price\n" in shown
     assert len(assisted.labels) <= 5
     assert "*" not in assisted.tap("Save")
-    assert [request["model"] for request in model.requests] == ["small", *["big", "small"] * 3]
-    assert usage_this_month(assisted.journal) == (13, 1300) and len(model.trials) == 6
-    assert "13 calls, 1,300 of 1,000,000 tokens" in assisted.answer("/settings")
+    assert [request["model"] for request in model.requests] == ["small", *["big"] * 3, "small"]
+    assert usage_this_month(assisted.journal) == (11, 1100) and len(model.trials) == 6
+    assert "11 calls, 1,100 of 1,000,000 tokens" in assisted.answer("/settings")
     assert assisted.typing_shown
     assert "A phone quote" in assisted.write("/recall caterer")
 

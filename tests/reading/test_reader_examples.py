@@ -1,4 +1,4 @@
-"""Every example in docs/what-is-understood.md is read as the page says, by the real encoder."""
+"""The examples in docs/reference.md, and more like them, read by the real encoder."""
 
 from collections import Counter
 from datetime import date

@@ -1,6 +1,11 @@
 """An agent named support, and logs for it."""
 
 import json
+import socket
+import time
+from contextlib import suppress
+
+import httpx
 
 from journal_bot.agents import accounts, learn
 
@@ -53,3 +58,18 @@ class Support:
         self.diary.answer(f"When {WHEN}, {DO}")
         self.diary.tap("Save")
         return self.journal.cards.last(state="saved").id
+
+
+def serve(home, key):
+    """Start `run` with HTTP on a free port. Returns a client for it."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    home.start(JOURNAL_HTTP_PORT=str(port))
+    headers = {"Authorization": f"Bearer {key}"}
+    client = httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=120)
+    while home.process.poll() is None:
+        with suppress(httpx.ConnectError):
+            assert client.post("/retrieval").json() == {"records": []}  # as Dify probes
+            return client
+        time.sleep(0.1)
+    raise AssertionError("".join(home.output))

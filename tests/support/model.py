@@ -11,7 +11,6 @@ _PROMPTS = {
     "decision_quote": "draft",
     '"question": "..."}': "question",
     '"wrong": ["field"]': "check",
-    '{"fits": true}': "check-question",
     '{"card": NUMBER': "judge",
     '{"answer": "..."}': "answer",
     '"sound": true}': "check-answer",
@@ -21,7 +20,6 @@ _PROMPTS = {
 }
 _NO_FAULT = {
     "check": {"wrong": []},
-    "check-question": {"fits": True},
     "check-answer": {"sound": True},
 }
 _VERDICT_KEYS = {"check": "wrong", "judge": "card", "check-answer": "sound", "read": None}

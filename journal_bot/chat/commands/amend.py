@@ -25,12 +25,12 @@ _TOPICS: dict[Says | None, Topic] = {
     "forecast": "expectation",
     "reason": "grounds",
     "not-yet": "interim",
-    **dict.fromkeys(("unknown", "yes", "no", "skip", "stop"), "remark"),
-    **dict.fromkeys(("values", "no-date", "no-confidence"), "remark"),
+    **dict.fromkeys(("unknown", "yes", "no", "skip", "stop", "save", "drop"), "remark"),
+    **dict.fromkeys(("values", "no-date", "no-confidence", "correction"), "remark"),
 }
 _LONGEST_BARE_CORRECTION = 50  # a longer one may say more, so its words are kept too
 YES_OR_NO: tuple[Literal["yes", "no"], ...] = ("yes", "no")
-_PERCENTS = (50, 60, 70, 80, 90)
+_PERCENTS, _DAYS = (50, 60, 70, 80, 90), (7, 30, 91)
 
 
 def take_edit(chat: Chat, message: Incoming, link: Link) -> None:
@@ -61,6 +61,9 @@ def take_reply(chat: Chat, message: Incoming, entry: Entry) -> None:
     elif says == "yes" or says == "no":
         add_to(chat, message, entry, topic)
         set_outcome(chat, entry, says)
+    elif card and says == "correction":
+        add_to(chat, message, entry, topic)
+        browse.show_card(chat, card)
     elif values and topic in ("remark", "expectation", "grounds", "interim"):
         if topic != "remark" or message.file_kind or len(message.text) > _LONGEST_BARE_CORRECTION:
             add_to(chat, message, entry, topic)
@@ -117,11 +120,7 @@ def note(chat: Chat, argument: str) -> None:
 @button("correct")
 def change(chat: Chat, entry: Entry) -> None:
     """Taps for what it lacks, and to clear what it has."""
-    today = chat.journal.today
-    days = [
-        set_day.button(chat, general.SPANS[days], entry, today + timedelta(days)).meaning("values")
-        for days in (7, 30, 91)
-    ]
+    days = [each.meaning("values") for each in day_buttons(chat, entry)]
     sure, rows = entry.confidence is not None, list[list[Button]]()
     rows.append(
         [clear.button(chat, texts.NO_CONFIDENCE, entry, "confidence")]
@@ -131,6 +130,11 @@ def change(chat: Chat, entry: Entry) -> None:
     rows.append([clear.button(chat, texts.NO_DATE, entry, "due_on")] if entry.due_on else days)
     rows.append([not_a_decision.button(chat, review.NOT_A_DECISION, entry)])
     chat.say(texts.HOW_TO_CORRECT(id=entry.id), buttons=rows, entry_id=entry.id)
+
+
+def day_buttons(chat: Chat, entry: Entry) -> list[Button]:
+    today = chat.journal.today
+    return [set_day.button(chat, general.SPANS[n], entry, today + timedelta(n)) for n in _DAYS]
 
 
 def confidence_buttons(chat: Chat, entry: Entry) -> list[Button]:
@@ -170,7 +174,7 @@ def _correct(chat: Chat, entry: Entry, values: entries.Values) -> None:
 
 @button("result")
 def set_outcome(chat: Chat, entry: Entry, outcome: Outcome) -> None:
-    chat.journal.entries.update(entry, outcome=outcome)
+    changes.set_outcome(chat.journal, entry, outcome)
     was = card_texts.OUTCOME_WAS[outcome]
     # Typed words may have been misread.
     instead = [

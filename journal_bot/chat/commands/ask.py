@@ -25,6 +25,7 @@ from journal_bot.texts import recorder as texts
 from journal_bot.words import is_question
 
 _LISTED = 12
+_A_MONTH = timedelta(days=30)
 
 
 @command("recall")
@@ -68,7 +69,7 @@ async def look_up(work: Work, query: int | None = None, entry: int | None = None
     answer = await talk.answer(work, asked.text, earlier) if is_asking else None
     if _needs_no_search(reading) and not answer:
         return finish_without_search
-    found = await work.recall.look_up(journal, asked.text)
+    found = await work.recall.look_up(journal, asked.text, reading)
     shared = await sharing.find(work, asked.text[slice(*reading.topic or (None,))])
 
     def finish(chat: Chat) -> None:
@@ -109,7 +110,7 @@ def _needs_no_search(reading: Reading) -> bool:
 
 def _answer_without_search(chat: Chat, reading: Reading, offer: Button | None) -> None:
     journal = chat.journal
-    first, last = reading.period or (journal.today - timedelta(days=30), journal.today)
+    first, last = reading.period or (journal.today - _A_MONTH, journal.today)
     if reading.asks == "period":
         decisions, total = journal.entries.decided_between(first, last, _LISTED)
         chat.say(
@@ -122,6 +123,8 @@ def _answer_without_search(chat: Chat, reading: Reading, offer: Button | None) -
         )
     elif reading.asks == "summary":
         lines = letter.about(journal, first, last)
+        if not lines and first == journal.today.replace(day=1):  # the month has hardly begun
+            lines = letter.about(journal, journal.today - _A_MONTH, journal.today)
         chat.say(*lines or [texts.NOTHING_BETWEEN(first=first, last=last)], buttons=[[offer]])
     elif reading.asks == "open":
         due.show_open(chat, offer)

@@ -14,7 +14,7 @@ from journal_bot.store.models import Card, Entry, Outcome, Revision
 from journal_bot.texts import Text
 from journal_bot.texts import cards as card_texts
 from journal_bot.texts import recorder as texts
-from journal_bot.words import percent
+from journal_bot.words import clip, percent
 
 _PAGE = 8
 _VERSIONS_SHOWN = 3
@@ -44,10 +44,16 @@ def cards_command(chat: Chat, argument: str) -> None:
 def entries_page(chat: Chat, skip: int) -> None:
     table = chat.journal.entries
     if page := table.page(skip, _PAGE):
-        lines = [chat.words(entry.written_at.date(), views.title(chat, entry)) for entry in page]
+        lines = [_entry_line(chat, entry) for entry in page]
         _show_page(chat, texts.ENTRIES, page, lines, skip, table.count(), entries_page, show_entry)
     else:
         chat.say(texts.NO_ENTRIES)
+
+
+def _entry_line(chat: Chat, entry: Entry) -> str:
+    if entry.status == "question":
+        return chat.words(entry.written_at.date(), texts.STATES["question"], clip(entry.text, 48))
+    return chat.words(entry.written_at.date(), views.title(chat, entry))
 
 
 @button("cards")

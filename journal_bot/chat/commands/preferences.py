@@ -132,20 +132,17 @@ def choose_language(chat: Chat, code: Language | Literal["auto"]) -> None:
 @command("pause")
 def pause(chat: Chat, how_long: str) -> None:
     if until := grammar.only_day(how_long[:200], chat.journal.today):
-        _pause_until(chat, until)
+        pause_until(chat, until)
     else:
-        spans = [pause_for.button(chat, texts.SPANS[days], days) for days in (7, 14, 30)]
+        days = {chat.journal.today + timedelta(n): texts.SPANS[n] for n in (7, 14, 30)}
+        spans = [pause_until.button(chat, days[day], day).meaning("values") for day in days]
         chat.say(texts.PAUSE_HOW_LONG, buttons=[spans])
 
 
 @button("pause")
-def pause_for(chat: Chat, days: int) -> None:
-    if days not in texts.SPANS:
+def pause_until(chat: Chat, day: date) -> None:
+    if day < chat.journal.today:
         raise StaleButton
-    _pause_until(chat, chat.journal.today + timedelta(days=days))
-
-
-def _pause_until(chat: Chat, day: date) -> None:
     chat.journal.update_user(paused_until=day)
     # Time away does not count toward the three weeks after which an entry is parked.
     chat.journal.entries.clear_offers()

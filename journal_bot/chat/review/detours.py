@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from journal_bot.cards import changes, guided
+from journal_bot.chat import views
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.journal import entries, moves
@@ -90,7 +91,8 @@ def skip(chat: Chat, entry: Entry) -> None:
     journal, sitting = chat.journal, _sitting_at(chat, entry)
     if day := guided.not_due_until(journal, entry):
         entries.put_off(journal, entry, day)
-        chat.say(texts.BACK_ON(day=day), entry_id=entry.id)
+        back = texts.NOT_DUE(title=views.title(chat, entry, 40), day=day)
+        chat.say(back, entry_id=entry.id)
     elif entry.skips + 1 >= _SKIPS_BEFORE_PARKING:
         journal.entries.update(entry, status="parked", skips=entry.skips + 1)
         chat.say(texts.PARKED, entry_id=entry.id)

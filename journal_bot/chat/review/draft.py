@@ -90,7 +90,7 @@ def _screen(chat: Chat, card: Card) -> tuple[list[Line], Buttons]:
     old = journal.cards.get(reminder.card_id) if reminder else None
     notes = chat.words(
         texts.BY_AGENT if card.author == "agent" else None,
-        review.WAS_REMINDED(text=views.gist(old)) if old else None,
+        review.WAS_REMINDED(text=views.advice(old)) if old else None,
         views.taps_line(chat, entry, card),
         None if card.lesson or card.action else texts.WILL_NOT_REMIND,
         between="\n",
@@ -106,7 +106,7 @@ def _screen(chat: Chat, card: Card) -> tuple[list[Line], Buttons]:
 
 def _open_point(chat: Chat, entry: Entry, card: Card) -> list[Button]:
     """One optional row at most. A forecast is scored only on the user's own yes or no."""
-    if _awaits_outcome(entry):
+    if awaits_outcome(entry):
         return [set_outcome.button(chat, texts.OUTCOMES[o], card, o) for o in amend.YES_OR_NO]
     reminder = chat.journal.reminders.given_for(entry)
     if reminder and reminder.followed is None:
@@ -114,7 +114,7 @@ def _open_point(chat: Chat, entry: Entry, card: Card) -> list[Button]:
     return []
 
 
-def _awaits_outcome(entry: Entry) -> bool:
+def awaits_outcome(entry: Entry) -> bool:
     return entry.confidence is not None and not entry.outcome
 
 
@@ -140,8 +140,8 @@ def save(chat: Chat, card: Card) -> None:
     in_place = views.card_lines(chat, card) if chat.tapped else []
     chat.replace(*in_place, texts.SAVED, headings=views.LABELS, entry_id=card.id)
     reminder = journal.reminders.given_for(entry)
-    if reminder and reminder.followed is None and _awaits_outcome(entry):  # it had no room before
-        asked = review.WAS_REMINDED(text=views.gist(chat.card(reminder.card_id)))
+    if reminder and reminder.followed is None and awaits_outcome(entry):  # it had no room before
+        asked = review.WAS_REMINDED(text=views.advice(chat.card(reminder.card_id)))
         chat.say(asked, buttons=[_followed_buttons(chat, card)])
     Sitting(journal).count_saved(card)
     repeats.look_for(chat, card)
@@ -167,7 +167,8 @@ def redraft(chat: Chat, card: Card) -> None:
 
 @button("edit")
 def choose_field(chat: Chat, card: Card) -> None:
-    fields = [edit_field.button(chat, label, card, name) for name, label in texts.FIELDS.items()]
+    names = [name for name in texts.FIELDS if name != "insight" or card.insight]
+    fields = [edit_field.button(chat, texts.FIELDS[name], card, name) for name in names]
     verdicts = [set_verdict.button(chat, label, card, v) for v, label in texts.VERDICTS.items()]
     calls = [set_good_call.button(chat, label, card, good) for good, label in texts.CALLS.items()]
     may_redo = card.author != "agent" and may_use_model(chat.journal)
@@ -232,8 +233,8 @@ def set_pattern(chat: Chat, card: Card, key: str) -> None:
 
 @button("outcome")
 def set_outcome(chat: Chat, card: Card, outcome: Outcome) -> None:
-    chat.journal.entries.update(chat.entry(card.id), outcome=outcome)
-    _replace(chat, card)
+    changes.set_outcome(chat.journal, chat.entry(card.id), outcome)
+    _replace(chat, chat.card(card.id))
 
 
 @button("followed")

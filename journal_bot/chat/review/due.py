@@ -1,5 +1,6 @@
 """Between reviews: asking whether an expectation came true, and listing what is waiting."""
 
+from journal_bot.cards import changes
 from journal_bot.chat import views
 from journal_bot.chat.commands import browse
 from journal_bot.chat.review import detours
@@ -16,6 +17,7 @@ from journal_bot.texts import cards as card_texts
 from journal_bot.texts import review as texts
 
 _LISTED = 8
+_WITH_A_STOP_RULE = ("stop rule", "grounds", "expectation")
 _MEANINGS: list[list[Says]] = [["yes"], ["no"], ["unknown"], ["not-yet", "values", "skip"]]
 
 
@@ -41,7 +43,7 @@ def ask_again(chat: Chat, entry: Entry) -> None:
 
 
 def _as_written(chat: Chat, entry: Entry, numbered: bool) -> str:
-    rules = chat.journal.notes.where(entry_id=entry.id, topic="stop rule")
+    rules = [each for each in chat.journal.notes.on(entry) if each.topic in _WITH_A_STOP_RULE]
     return chat.words(
         chat.words(numbered and f"#{entry.id}", in_a_sentence(chat, entry)),
         *(views.note_line(rule, 300) for rule in rules if rule.text and not rule.says_nothing),
@@ -68,7 +70,7 @@ def _answer_buttons(chat: Chat, entry: Entry, numbered: bool) -> list[Button]:
 @button("came true")
 def came_true(chat: Chat, entry: Entry, outcome: Outcome) -> None:
     journal = chat.journal
-    journal.entries.update(entry, outcome=outcome)
+    changes.set_outcome(journal, entry, outcome)
     title = views.title(chat, entry)
     noted = texts.OUTCOME_NOTED(title=title, outcome=card_texts.OUTCOME_WAS[outcome])
     asked = journal.entries.due_without_outcome(journal.today, prompted=True)

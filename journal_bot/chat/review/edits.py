@@ -9,7 +9,6 @@ from journal_bot.chat.review import detours, draft
 from journal_bot.chat.routes import button
 from journal_bot.chat.turn import Chat
 from journal_bot.journal.sitting import Sitting
-from journal_bot.journal.story import story_of
 from journal_bot.store.messages import Incoming
 from journal_bot.store.models import Card, Entry, Note
 from journal_bot.texts import cards as texts
@@ -30,21 +29,29 @@ def apply(chat: Chat, card: Card, typed: dict[str, str]) -> None:
 
 def take_remark(chat: Chat, message: Incoming, entry: Entry, card: Card) -> None:
     """Words that name no field."""
-    says = message.reading.says
-    if says == "not-yet":
+    says, came_true = message.reading.says, message.reading.came_true
+    is_scored = bool(came_true) and draft.awaits_outcome(entry)
+    if came_true and is_scored:
+        changes.set_outcome(chat.journal, entry, came_true)
+    if says == "not-yet" and not is_scored:
         heard = amend.add_to(chat, message, entry, "interim")
         day = message.reading.due_on or detours.next_day(chat, entry)
         detours.bring_back(chat, entry, max(day, chat.journal.today + timedelta(days=1)), heard)
     elif message.file_kind:
         amend.take_reply(chat, message, entry)
-    elif message.reading.says_nothing:
+    elif message.reading.says_nothing or says == "correction":
         amend.add_to(chat, message, entry, "remark")
-        if (says == "yes" or says == "no") and entry.confidence is not None and not entry.outcome:
-            chat.journal.entries.update(entry, outcome=says)
-        if says == "skip":
+        card = chat.card(card.id)
+        if says == "save" or (says == "yes" and not is_scored):
+            draft.save(chat, card)
+        elif says == "drop":
+            draft.no_lesson(chat, card)
+        elif says == "correction":
+            draft.choose_field(chat, card)
+        elif says == "skip":
             detours.skip(chat, entry)
         else:
-            draft.show(chat, chat.card(card.id))
+            draft.show(chat, card)
     else:
         note = amend.add_to(chat, message, entry, "remark")
         fields: tuple[Destination, ...] = ("actual", "lesson", "action")
@@ -59,9 +66,6 @@ def take_remark(chat: Chat, message: Incoming, entry: Entry, card: Card) -> None
 @button("place")
 def place(chat: Chat, note: Note, where: Destination) -> None:
     card = chat.card(note.entry_id)
-    is_users = where not in card.suggested
-    so_far = (
-        getattr(card, where) if is_users else story_of(chat.journal, chat.entry(card.id))[where]
-    )
+    so_far = getattr(card, where)
     if note.text not in (so_far or ""):
         apply(chat, card, {where: f"{so_far}; {note.text}" if so_far else note.text})

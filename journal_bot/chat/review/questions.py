@@ -15,13 +15,14 @@ from journal_bot.chat.turn import Chat
 from journal_bot.chat.work import Finish, Work
 from journal_bot.journal import entries, moves
 from journal_bot.journal.sitting import Sitting
-from journal_bot.journal.story import tell
+from journal_bot.journal.story import said_about, tell
 from journal_bot.store.messages import Button, Incoming
 from journal_bot.store.models import Card, Entry, Note, Topic
 from journal_bot.texts import recorder
 from journal_bot.texts import review as texts
 
 _MOST_RELATED = 3
+_LONGEST_EMPTY_ANSWER_BYTES = 40  # "no more free jobs till the summer is over" is no wish to stop
 
 
 def ask(chat: Chat, entry: Entry, topic: Topic, restate: bool) -> None:
@@ -69,7 +70,10 @@ async def _related(work: Work, entry: Entry) -> list[Card]:
 
 
 def _asked_before(chat: Chat, entry: Entry, topic: Topic) -> Note | None:
-    return next((n for n in chat.journal.notes.unanswered(entry) if n.topic == topic), None)
+    """Unless the user has said more of it since."""
+    since = max((note.at for note in said_about(chat.journal, entry)), default=entry.written_at)
+    unanswered = chat.journal.notes.unanswered(entry)
+    return next((note for note in unanswered if note.topic == topic and note.at >= since), None)
 
 
 def _put(
@@ -157,6 +161,8 @@ def _write_down(chat: Chat, entry: Entry, note: Note, message: Incoming) -> None
     if note.topic == "outcome" and (reading.says == "yes" or reading.says == "no"):
         # It is the result, but too curt to show a pattern, or whether the forecast came true.
         reading = reading.model_copy(update={"says": "result", "verdicts": {}, "patterns": {}})
+    elif reading.says_nothing and len(message.text.encode()) > _LONGEST_EMPTY_ANSWER_BYTES:
+        reading = reading.model_copy(update={"says": None})
     if note.text and not note.says_nothing:
         entries.extend_note(journal, note, message.text)
     else:

@@ -43,7 +43,8 @@ def restated(chat: Chat, entry: Entry) -> list[Line]:
     journal, sitting = chat.journal, Sitting(chat.journal)
     views.show_files(chat, journal.attachments.where(entry_id=entry.id, transcribed=False))
     place = len(sitting.queue) > 1 and f"{sitting.position + 1}/{len(sitting.queue)}"
-    notes = [n for n in said_about(journal, entry) if n.topic not in ("expectation", "choice")]
+    notes = [note for note in said_about(journal, entry) if note.topic != "expectation"]
+    notes = [note for note in notes if note.topic != "interim" or note is notes[-1]]
     return [
         chat.words(place, in_a_sentence(chat, entry)),
         *(views.note_line(note, 400) for note in notes[-4:]),

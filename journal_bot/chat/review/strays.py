@@ -17,9 +17,14 @@ from journal_bot.texts import review as texts
 def keep(chat: Chat, message: Incoming, current: Entry | None, prompt: Prompt | None) -> None:
     journal, reading = chat.journal, message.reading
     fell_due = journal.entries.get(choices.asked_about(prompt))
-    if fell_due and reading.says == "result" and not message.origin:
-        amend.add_to(chat, message, fell_due)
-        due.ask_again(chat, fell_due)
+    if fell_due and (reading.says == "result" or reading.came_true) and not message.origin:
+        amend.add_to(
+            chat, message, fell_due, "interim" if reading.says == "not-yet" else "addition"
+        )
+        if reading.came_true:
+            due.came_true(chat, fell_due, reading.came_true)
+        else:
+            due.ask_again(chat, fell_due)
         return
     stray = recorder.keep(chat, message)
     if current and stray.kind != "question":
