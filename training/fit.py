@@ -85,7 +85,7 @@ def main() -> None:
                 print(f"{name}: {text!r} -> {got}")
         print(score.figures(checks))
     if "search" in steps:
-        fit_search(tuned_states(options.states))
+        fit_search(tuned_states(options.states), options.states)
 
 
 if __name__ == "__main__":

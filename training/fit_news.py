@@ -18,7 +18,7 @@ from training.stories import StoredEmbedder
 _FIRST_DAY = datetime(2027, 1, 4, tzinfo=UTC)
 _WITH_NO_DECISION = 0.1  # the share of news whose decision was never written down
 _TOLD_AGAIN = 0.1  # the share of news that follows other news, of which the streams have too little
-_STAKES = {"decision": 4.0, "result": 1.0, "other": 1.0}  # what is lost when one is missed
+_STAKES = {"decision": 3.0, "result": 1.0, "other": 0.6}  # what is lost when one is missed
 
 
 class Sent(NamedTuple):

@@ -19,7 +19,8 @@ from journal_bot.recall.search.rarity import COMMON_TERMS, COUNTED_IN
 from journal_bot.recall.search.space import LOCAL_PRIORS, TOPIC_AXES, Space
 from journal_bot.recall.search.terms import terms
 from journal_bot.recall.weights import WEIGHTS, weights
-from training.examples import plain, rows
+from training import teacher
+from training.examples import plain, read_examples, rows
 from training.fit_news import by_stream, fit_news
 from training.fit_ranking import Journals, fit_ranking
 from training.states import States
@@ -30,9 +31,10 @@ THEMES = [HERE / "home-and-life.jsonl", HERE / "work-and-money.jsonl"]
 THEME_AXES = 126
 _VOICE_AXES = 3
 _PAIR = ("entry", "news")
+_TAUGHT = (*_PAIR, "outcome", "none", "message", "stream")
 
 
-def fit_search(states: States) -> None:
+def fit_search(states: States, folder: Path) -> None:
     """Axes are fitted on what the reader was trained on, and weights on what neither has seen."""
     model, stories = StoredEmbedder(states), read_stories()
     themes = [theme for path in THEMES for theme in read_themes(path)]
@@ -44,6 +46,7 @@ def fit_search(states: States) -> None:
         model,
         [story for story in stories if not story["held_out"]],
         [stream for stream in streams if not stream[0]["held_out"]],
+        _imitate_teacher(model, folder),
     )
 
     unseen = [story for story in stories if story["held_out"]]
@@ -63,7 +66,17 @@ def fit_search(states: States) -> None:
     EVERYDAY_SAMPLE.write_text("\n".join(everyday[::4]) + "\n", encoding="utf-8")
 
 
-def _fit_axes(model: StoredEmbedder, stories: list[dict], streams: list[list[dict]]) -> None:
+def _imitate_teacher(model: StoredEmbedder, folder: Path) -> np.ndarray:
+    """A few thousand pairs cannot teach that grout goes with a tiler, but it knows."""
+    seen = [each for each in read_examples() if not each.held_out and each.source in _TAUGHT]
+    texts = list(dict.fromkeys(each.text for each in seen))
+    wanted = teacher.embeddings(texts, folder / "teacher.npz")
+    return teacher.imitation(model.embed_tagged(texts), wanted)
+
+
+def _fit_axes(
+    model: StoredEmbedder, stories: list[dict], streams: list[list[dict]], taught: np.ndarray
+) -> None:
     """A story's two texts also share their writer and language, which say nothing of its topic."""
     model.states.add(plain(story[name]) for story in stories for name in _PAIR)
     writers = [
@@ -81,6 +94,11 @@ def _fit_axes(model: StoredEmbedder, stories: list[dict], streams: list[list[dic
     topics = discriminants(pairs, mean, TOPIC_AXES, shrink=1)
     ways = np.linalg.svd(voices - mean, full_matrices=False)[2][:_VOICE_AXES]
     topics -= ways.T @ ways @ topics
+    # Side by side at like lengths, then cut to the ways in which texts differ most.
+    texts = np.concatenate(writers) - mean
+    both = np.hstack([each / np.linalg.norm(texts @ each) for each in (taught, topics)])
+    topics = both @ np.linalg.svd(texts @ both, full_matrices=False)[2][:TOPIC_AXES].T
+    topics /= np.abs(topics).max()
     np.savez(gist.AXES, mean=mean, topics=topics.astype(np.float16))
     gist.axes.cache_clear()
 

@@ -18,7 +18,7 @@ _AFTER_THE_RESULT = {"outcome", "hindsight", "lesson", "action"}
 _BY_OUTCOME: dict[Outcome | None, Verdict] = {"yes": "same", "no": "worse"}
 _MOST_QUESTIONS = 2
 _FIELD_WIDTH = 400
-_CLEAR = 2.5  # how far a verdict leads the next, before a question takes it for granted
+_CLEAR = 1.5  # a lead over the next verdict, from which nine in ten are right
 _TAPPED = 3.0  # the evidence of the user's own yes or no
 _AT_ODDS = 2.0  # the evidence that it takes to pair a good habit with a bad result, or the reverse
 
@@ -61,12 +61,11 @@ def verdict_of(entry: Entry, story: Story) -> Verdict | None:
     return tapped
 
 
-def _clear_verdict(entry: Entry, story: Story) -> Verdict | None:
-    """To ask what made a failure work is worse than to ask neutrally."""
-    verdict = verdict_of(entry, story)
-    best, second, *_ = [*story.verdicts.values(), 0, 0]
-    is_clear = verdict == next(iter(story.verdicts), None) and best - second >= _CLEAR
-    return verdict if is_clear and verdict != "same" else None
+def _clearly_went_worse(entry: Entry, story: Story) -> bool:
+    """Only then does a question presume how it went. "Better" is too often a wrong guess."""
+    others = [weight for verdict, weight in story.verdicts.items() if verdict != "worse"]
+    lead = story.verdicts.get("worse", 0) - max(others, default=0)
+    return verdict_of(entry, story) == "worse" and (lead >= _CLEAR or entry.outcome == "no")
 
 
 def _support(story: Story, verdict: Verdict) -> float:
@@ -86,7 +85,8 @@ def _patterns_given(story: Story, verdict: Verdict | None) -> dict[catalogue.Lab
 def question(journal: Journal, entry: Entry, topic: Topic) -> Text:
     story = story_of(journal, entry)
     outcome = questions.OUTCOME if story["expected"] else questions.OUTCOME_AND_EXPECTATION
-    lesson = questions.REASON if story["action"] else questions.LESSON[_clear_verdict(entry, story)]
+    lesson = questions.MISTAKE if _clearly_went_worse(entry, story) else questions.LESSON
+    lesson = questions.REASON if story["action"] else lesson
     bank = {
         "expectation": questions.CONFIDENCE if story["expected"] else questions.EXPECTATION,
         "grounds": questions.GROUNDS,

@@ -23,8 +23,10 @@ DECISION_ODDS = 15.0
 # Every story in the corpus has a result and few have none yet, which life does not bear out.
 RESULT_ODDS, NOT_YET_ODDS = 1 / 3, 25.0
 # An answer that says something is not lightly taken for one that does not.
-CONTENT_ODDS = 2.0
-_SEVERAL, _OUTRIGHT = 0.6, 0.8
+CONTENT_ODDS = 4.0
+_OUTRIGHT = 0.8
+# Taking one decision for several costs a button, or else its day and its confidence too.
+_SEVERAL, _SEVERAL_WITH_VALUES = 0.2, 0.6
 _MOST_LABELS = 8
 
 
@@ -56,7 +58,8 @@ def interpret(tokens: Tokens, scores: Scores, today: date) -> Reading:
     if not has_decision(parts["entry"]):
         fields = scores.fields["entry"]
         parts["entry"] = with_a_decision(tokens, fields, parts["entry"], bookkeeping)
-    is_several = kind == "decision" and scores.choices["count"]["several"] >= _SEVERAL
+    enough = _SEVERAL_WITH_VALUES if due_on or decided_on or confidence else _SEVERAL
+    is_several = kind == "decision" and scores.choices["count"]["several"] >= enough
     decisions = several_decisions(tokens, scores.fields["entry"]) if is_several else ()
 
     reading = Reading(

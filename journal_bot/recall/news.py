@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from journal_bot.journal import entries
 from journal_bot.reading import reader
+from journal_bot.reading.labels import EVIDENCE
 from journal_bot.reading.reading import Kind
 from journal_bot.recall.weights import Features, weigh
 from journal_bot.store import Journal
@@ -38,6 +39,8 @@ def might_be_news(entry: Entry) -> bool:
     """Also a decision or a note that a good match would show to be news."""
     if entry.kind == "result":
         return not entry.kind_is_set
+    if entry.reading and entry.reading.says in ("reason", "correction"):
+        return False  # it goes on from the message before
     return _is_in_doubt(entry) and _kind(entry, _GOOD_MATCH) == "result"
 
 
@@ -86,9 +89,20 @@ def match_features(news: Entry, among: list[Candidate]) -> Features:
         **overlap(weigh_terms(news.text[:_COMPARED_CHARACTERS]), others),
         **{name: np.array([each[name] for each in awaited], float) for name in awaited[0]},
         "topic": np.stack(topics) @ own,
+        "area": np.log(np.stack([*map(_areas, decisions)]) @ _areas(news)),
         "crowd": math.log(len(among)),
         "one": 1,
     }
+
+
+def _areas(entry: Entry) -> "Floats":
+    """The chance of each area of life."""
+    import numpy as np
+
+    evidence = entry.reading.areas if entry.reading else {}
+    odds = np.exp([evidence.get(area, 0) for area in EVIDENCE["areas"]], dtype=np.float32)
+    shares: Floats = odds / odds.sum()
+    return shares
 
 
 def _awaited(candidate: Candidate, today: date) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """The guided review's questions, by what is missing and how it turned out."""
 
-from journal_bot.reading.reading import Verdict
 from journal_bot.texts import Text
 
 EXPECTATION = [
@@ -49,46 +48,34 @@ CHOICE_AND_OUTCOME = [
 HINDSIGHT = [
     Text("Before you knew that, what had you expected?", "知道结果之前，你原本预期的是什么？"),
 ]
-LESSON: dict[Verdict | None, list[Text]] = {
-    "worse": [
-        Text(
-            "What could you have known beforehand? And next time?",
-            "有什么是事先就能知道的？下次怎么做？",
-        ),
-        Text(
-            "Which assumption turned out wrong? And what will you check first next time?",
-            "哪个假设错了？下次你会先核实什么？",
-        ),
-        Text(
-            "What did you overlook when you chose this? And what will you do next time?",
-            "做决定时你漏看了什么？下次怎么做？",
-        ),
-    ],
-    "better": [
-        Text(
-            "What made it work, apart from luck? And what will you repeat next time?",
-            "除了运气，是什么让它成了？下次哪一点要照做？",
-        ),
-        Text(
-            "What did you get right that you could have missed? And when will you use it again?",
-            "你做对了哪件本可能忽略的事？下次什么时候再用？",
-        ),
-    ],
-    None: [
-        Text(
-            "What do you know now that you didn't when you chose? And next time?",
-            "现在你知道了哪些当时不知道的事？下次怎么做？",
-        ),
-        Text(
-            "What mattered most in how it turned out? And what will you do next time?",
-            "对结果影响最大的是什么？下次怎么做？",
-        ),
-        Text(
-            "What would you tell a friend facing the same choice? And what will you do next time?",
-            "朋友遇到同样的选择，你会提醒什么？下次你自己怎么做？",
-        ),
-    ],
-}
+MISTAKE = [
+    Text(
+        "What could you have known beforehand? And next time?",
+        "有什么是事先就能知道的？下次怎么做？",
+    ),
+    Text(
+        "Which assumption turned out wrong? And what will you check first next time?",
+        "哪个假设错了？下次你会先核实什么？",
+    ),
+    Text(
+        "What did you overlook when you chose this? And what will you do next time?",
+        "做决定时你漏看了什么？下次怎么做？",
+    ),
+]
+LESSON = [
+    Text(
+        "What do you know now that you didn't when you chose? And next time?",
+        "现在你知道了哪些当时不知道的事？下次怎么做？",
+    ),
+    Text(
+        "What mattered most in how it turned out? And what will you do next time?",
+        "对结果影响最大的是什么？下次怎么做？",
+    ),
+    Text(
+        "What would you tell a friend facing the same choice? And what will you do next time?",
+        "朋友遇到同样的选择，你会提醒什么？下次你自己怎么做？",
+    ),
+]
 ACTION = [
     Text(
         "Next time, at what moment will that matter, and what will you do then?",

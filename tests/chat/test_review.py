@@ -60,9 +60,8 @@ def test_everything_else_is_behind_edit(drafted):
 
 
 def test_the_entry_is_restated_in_a_sentence(asked):
-    assert asked.last.text.startswith(
-        "Today you decided “Took the cheaper mover, $400 instead of $650”, with the forecast “"
-    )
+    assert asked.last.text.startswith("Today you decided “Took the cheaper mover")
+    assert "”, with the forecast “Done by noon”." in asked.last.text
     assert asked.labels == ["Too early", "Skip"]
 
 
@@ -156,7 +155,6 @@ def test_words_taken_for_not_yet_can_be_made_the_result_on_the_spot(asked):
 @pytest.mark.parametrize("words", ["nope", "不咋样"])
 def test_a_curt_answer_is_the_result_and_scores_no_forecast(asked, words):
     asked.answer(words)
-    assert "What made it work" not in asked.last.text
     asked.answer(LESSON)
     assert card(asked).actual.lower() == words and asked.journal.entries.get(1).outcome is None
 

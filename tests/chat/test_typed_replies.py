@@ -7,7 +7,7 @@ import pytest
 from tests.support.stories import MOVER, MOVER_AGAIN
 
 SURE_MOVER = "Took the cheaper mover, expect to be done by noon, 70% sure"
-LOGO = "told marco the logo is done in 2 weeks, 80% sure. check in 2 weeks"
+LOGO = "told marco the logo is done by thursday, 80% sure"
 
 
 def at_a_draft(diary, entry=MOVER[0]):
@@ -69,8 +69,7 @@ def test_the_guess_at_better_or_worse_follows_the_users_yes_or_no(diary):
 )
 def test_a_yes_or_no_with_its_story_answers_did_it_come_true(diary, words, outcome):
     diary.write(LOGO)
-    diary.answer("/pause 13 days")
-    assert "Did it come true?" in diary.wait(days=14)
+    assert "Did it come true?" in diary.wait(days=3)
     diary.answer(words)
     entry = diary.journal.entries.get(1)
     assert (entry.outcome, entry.revisit_on) == (outcome, None)

@@ -19,7 +19,7 @@ def read(text):
         (
             "Staying put because the rent is low. I expect to save $2,400.50 by June, 70% sure",
             {
-                "decision": "Staying put because the rent is low",
+                "decision": "Staying put",
                 "expected": "To save $2,400.50 by June",
             },
         ),

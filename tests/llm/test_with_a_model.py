@@ -123,7 +123,7 @@ def test_private_details_never_reach_the_server_and_come_back_in_the_card(assist
     model.script["draft"] = [
         DRAFT | {"action": "Before booking, get stairs in writing from [EMAIL_2]"}
     ]
-    shown = to_the_draft(assisted, entry=f"{ENTRY} Details: {', '.join(secrets)}")
+    shown = to_the_draft(assisted, entry=f"His details are {', '.join(secrets)}. {ENTRY}")
     assert not [secret for secret in secrets if secret in json.dumps(model.requests)]
     assert "in writing from bo@example.org" in shown
 

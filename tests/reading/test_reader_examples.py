@@ -34,7 +34,7 @@ KINDS = {
     "cant decide whether to take the 3 year lease for the discount · 要不要换工作呢": "undecided",
     "the roof came to 2k more than quoted · 面试没过": "result",
     "what did i learn about hiring · 我在招人上老犯什么错": "question",
-    "need milk and wipes · 早上好": "other",
+    "need milk and wipes · 早上好 · 下周三去看医生": "other",
 }
 DUE = {
     "check in 2 weeks · giving it two weeks · 两周后复盘 · In 2 weeks remind me": day(1, 20),
@@ -54,7 +54,7 @@ DUE = {
     "后年三月再看": date(2029, 3, 1),
     "周日晚上12点出结果": day(1, 10),
     "Expect 100 users by March. Check in 2 weeks": day(1, 20),
-    f"flight on March 15 · will see the dentist on Friday · 下周三去看医生 · {TOM}": None,
+    f"flight on March 15 · will see the dentist on Friday · {TOM}": None,
     "review 03/04 · check on February 30 · check in a few weeks": None,
 }
 DECIDED = {
