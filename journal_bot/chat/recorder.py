@@ -10,7 +10,7 @@ from journal_bot.chat.commands import amend, ask, preferences
 from journal_bot.chat.commands.undo import undo
 from journal_bot.chat.reread import reread
 from journal_bot.chat.routes import button, job
-from journal_bot.chat.turn import Buttons, Chat, StaleButton
+from journal_bot.chat.turn import Chat, StaleButton
 from journal_bot.chat.work import Finish, Work
 from journal_bot.journal import access, entries, moves
 from journal_bot.llm import may_use_model
@@ -86,24 +86,20 @@ def _acknowledge(chat: Chat, entry: Entry, guesses: Sequence[Entry] = ()) -> Non
         ask.answer(chat, entry)
     elif entry.kind == "result":
         news.acknowledge(chat, entry, list(guesses))
-    elif entry.kind == "other":
-        ways = [amend.it_is_a_decision.button(chat, texts.IT_IS_A_DECISION, entry)]
-        buttons: Buttons = [
-            [*ways, undo.button(chat, texts.UNDO, entry)],
-            [_join_button(chat, entry)],
-        ]
-        chat.replace(texts.NOTED_AS_A_NOTE, buttons=buttons, entry_id=entry.id)
     elif entry.kind == "undecided":
         deciding.offer_help(chat, entry)
-        reminder.look_for_reminder(chat, entry)
     else:
-        ways = [
+        said, take_back = (
+            understood(chat.journal, entry, texts.NOTED),
             undo.button(chat, texts.UNDO, entry),
-            amend.change.button(chat, texts.CHANGE, entry),
-        ]
-        noted = understood(chat.journal, entry, texts.NOTED)
-        chat.replace(noted, buttons=[ways, [_join_button(chat, entry)]], entry_id=entry.id)
-        reminder.look_for_reminder(chat, entry)
+        )
+        ways = [take_back, amend.change.button(chat, texts.CHANGE, entry)]
+        if entry.kind == "other":
+            said = chat.words(texts.NOTED_AS_A_NOTE)
+            ways = [amend.it_is_a_decision.button(chat, texts.IT_IS_A_DECISION, entry), take_back]
+        chat.replace(said, buttons=[ways, [_join_button(chat, entry)]], entry_id=entry.id)
+    reminder.look_for_reminder(chat, entry)
+    if entry.kind == "decision":
         deciding.look_for_open_choice(chat, entry)
 
 

@@ -14,7 +14,8 @@ from journal_bot.words import clip
 
 
 def look_for_reminder(chat: Chat, entry: Entry) -> None:
-    if entry.text and entry.is_decision:
+    """Also after a note, which may be a plan that was misread."""
+    if entry.text and entry.kind != "question" and not entry.result_of:
         remind.later(chat, entry.id)
 
 
@@ -38,7 +39,7 @@ async def remind(work: Work, entry_id: int) -> Finish | None:
             return
         card = journal.cards.get(hit.entry_id) if hit else None
         # Someone who is still deciding has as good as asked.
-        rests = card and entry.kind == "decision" and is_cooling_down(journal, card.id)
+        rests = card and entry.kind != "undecided" and is_cooling_down(journal, card.id)
         if hit and card and card.reminds and not rests:
             _show_reminder(chat, entry, card, hit)
         if not found.by_meaning and journal.first_time("by keyword", within_days=7):

@@ -181,6 +181,13 @@ def place_news(journal: Journal, news: Entry, likely: list[Subject]) -> list[Ent
     return [each.decision for each in likely]
 
 
+def is_news(entry: Entry, among: list[Candidate]) -> bool:
+    """Whether `place_news` would join it to a decision, or offer one. It blocks."""
+    if not (might_be_news(entry) and (likely := subjects(entry, among))):
+        return False
+    return (_kind(entry, likely[0].chance) if _is_in_doubt(entry) else entry.kind) == "result"
+
+
 def _change_kind(journal: Journal, entry: Entry, kind: Kind) -> None:
     """It is then as if it had been read so at first."""
     new = entries.compose(entry.text, entry.written_at, entry.reading, kind=kind)

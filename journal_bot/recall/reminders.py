@@ -15,7 +15,7 @@ from journal_bot.journal import entries
 from journal_bot.llm import ChatModel, may_use_model
 from journal_bot.reading import reader
 from journal_bot.reading.reading import Reading
-from journal_bot.recall import backlog, embedder, judge
+from journal_bot.recall import backlog, embedder, judge, news
 from journal_bot.recall.search import Found, Hit, Search
 from journal_bot.recall.search.processor import NoSearch
 from journal_bot.store import Journal, Store
@@ -121,7 +121,9 @@ class Recall:
             return {"query": query, "remind": False, "results": []}
         reading = await asyncio.to_thread(reader.read, query, journal.today)
         found, reminder = await self.look_up(journal, query, reading), None
-        if reading.kind in ("decision", "undecided"):
+        entry = entries.compose(query, journal.now, reading)
+        among = news.candidates(journal, entry) if news.might_be_news(entry) else []
+        if entry.kind != "question" and not await asyncio.to_thread(news.is_news, entry, among):
             # To a new entry, a #tag is a hint and no filter.
             as_entry = (
                 found if reading.is_plan and not reading.tags else await self.find(journal, query)
@@ -129,9 +131,9 @@ class Recall:
             reminder = await self.reminder(journal, query, as_entry)
         others = [hit for hit in found.hits if not reminder or hit.entry_id != reminder.entry_id]
         results = [
-            entries.as_json(entry, journal.cards.get(entry.id)) | {"score": round(hit.score, 4)}
+            entries.as_json(each, journal.cards.get(each.id)) | {"score": round(hit.score, 4)}
             for hit in [*filter(None, [reminder]), *others][:BEST]
-            if (entry := journal.entries.get(hit.entry_id))
+            if (each := journal.entries.get(hit.entry_id))
         ]
         return {"query": query, "remind": reminder is not None, "results": results}
 
