@@ -4,7 +4,7 @@ from benchmarks import lives
 
 FLOORS = {
     "decisions_kept": 0.98,
-    "other_kinds_right": 0.73,
+    "other_kinds_right": 0.75,
     "confidences_found": 0.85,
     "confidences_true": 0.95,
     "dates_found": 0.75,
@@ -13,7 +13,7 @@ FLOORS = {
     "fields_found": 0.85,
     "fields_true": 0.85,
     "patterns_right": 0.8,
-    "results_linked": 0.5,
+    "results_linked": 0.6,
     "scenes_filled": 0.9,
     "gaps_filled": 0.9,
     "drafts_of_five_buttons": 1,

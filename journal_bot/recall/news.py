@@ -23,6 +23,7 @@ _MOST_CANDIDATES = 200
 _MOST_READ_AGAIN = 24
 _COMPARED_CHARACTERS = 1000
 _GOOD_MATCH = 0.99
+_WEAK_MATCH = 0.25  # what stands in while the journal has nothing to compare with
 
 
 class Candidate(NamedTuple):
@@ -143,7 +144,7 @@ def kind_features(shares: Mapping[Kind, float], kind: Kind, match: float) -> Fea
     share = shares.get(kind, 0) + (shares.get("undecided", 0) if kind == "decision" else 0)
     return {
         "reader": math.log(share + 1e-4),
-        "match": math.log((match + 0.02) / (1.02 - match)) * (kind == "result"),
+        "match": math.log((match + 0.1) / (1.1 - match)) * (kind == "result"),
         **{name: kind == name for name in KINDS},
     }
 
@@ -169,7 +170,7 @@ def place_news(journal: Journal, news: Entry, likely: list[Subject]) -> list[Ent
         Subject(now, chance) for was, chance in likely if (now := journal.entries.get(was.id))
     ]
     if _is_in_doubt(news) and entries.is_untouched(journal, news):
-        kind = _kind(news, likely[0].chance if likely else 0)
+        kind = _kind(news, likely[0].chance if likely else _WEAK_MATCH)
         if kind != news.kind and "result" in (kind, news.kind):
             _change_kind(journal, news, kind)
     if news.kind != "result" or not likely:

@@ -24,7 +24,7 @@ from journal_bot.store.models import MAX_ENTRY_LENGTH, Card
 Result = TypeVar("Result")
 
 BEST = 4
-_FAINTEST_CHANCE = 0.05
+_FAINTEST_CHANCE = 0.03
 _EMBEDDED_AT_A_TIME = 16
 _LONGEST_KEYWORD_BYTES = 16
 _NOTHING = Found([], [], by_meaning=False)

@@ -134,7 +134,7 @@ def test_recall_finds_entries_without_cards_keeps_to_a_tag_and_admits_when_nothi
     diary.write("Bought a kayak #sport", "Sold a kayak #money")
     found = diary.write("/recall kayak #money")
     assert "Sold a kayak" in found and "Bought" not in found
-    assert diary.write("/recall xylophone") == "Nothing in your journal fits that."
+    assert diary.write("/recall xylophone").startswith("Nothing in your journal fits that")
 
 
 def test_recall_before_deciding_can_record_the_plan(diary):

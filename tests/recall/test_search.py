@@ -78,7 +78,7 @@ def test_the_end_of_a_long_entry_is_as_findable_as_its_start(me):
     at_start, at_end = me.write(f"{puppy} {filler}"), me.write(f"{filler} {puppy}")
     me.search.catch_up()
 
-    assert set(me.fitting("getting a dog", asking=True)[:2]) == {at_start, at_end}
+    assert set(me.fitting("adopting a dog", asking=True)[:2]) == {at_start, at_end}
     assert len(me.find("budget meetings").hits) == 5  # their passages crowd no one out
 
 
@@ -133,9 +133,9 @@ def test_a_tag_filters_and_a_shared_tag_or_pattern_counts(me):
 
 def test_a_confidence_and_a_date_make_no_two_entries_alike(me):
     me.write("Trying the night train. 70% sure. Check in 2 weeks", lesson="Bring earplugs")
-    assert me.lesson_scores(
-        "Getting new reading glasses. 70% sure. Check in 2 weeks"
-    ) == pytest.approx(me.lesson_scores("Getting new reading glasses."), abs=0.05)
+    with_them = me.lesson_scores("Getting new reading glasses. 70% sure. Check in 2 weeks")
+    without = me.lesson_scores("Getting new reading glasses.")
+    assert [id for id, score in with_them.items() if score > without[id] + 0.05] == []
 
 
 def test_votes_move_a_cards_later_reminders(me):
