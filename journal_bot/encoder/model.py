@@ -52,7 +52,8 @@ class Encoder:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = 2
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle is idle
         options.enable_cpu_mem_arena = False  # it would keep the peak of the longest text
         options.enable_mem_pattern = False
         options.log_severity_level = 4

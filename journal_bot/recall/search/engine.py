@@ -58,7 +58,7 @@ class Search:
         deadline = time.monotonic() + _EMBEDDING_SECONDS
         meaning.embed_waiting(_EMBEDDED_PER_SEARCH, user_id=user_id, deadline=deadline)
         text = SearchText.of(query, meaning, subject)
-        found = self._index.candidates(user_id, text, tag, job)
+        found = self._index.candidates(user_id, text, tag, job, exclude)
         terms = {id: each for id, each in found.terms.items() if id != exclude}
         matches = score(db, user_id, text, terms, meaning.stored(list(terms)))
         best = best_first(matches, job, found.entries)[:_BEST]

@@ -65,13 +65,15 @@ class Index:
 
         return Tables()
 
-    def candidates(self, user_id: int, query: SearchText, tag: str | None, job: str) -> Candidates:
+    def candidates(
+        self, user_id: int, query: SearchText, tag: str | None, job: str, exclude: int | None
+    ) -> Candidates:
         def vectors() -> Floats:
             anywhere = np.zeros((1, self._meaning.dimensions), np.float32)
             return probes(query.placed, job) if query.placed else anywhere
 
         def search() -> Candidates:
-            state = self._update(user_id, _WRITES_BEFORE_A_SEARCH_COMPACTS)
+            state = self._update(user_id, _WRITES_BEFORE_A_SEARCH_COMPACTS, exclude)
             if state is None:
                 return Candidates({})
             table = self._tables.open(self._folder(user_id), state.table, state.version)
@@ -106,7 +108,7 @@ class Index:
                 shutil.rmtree(self._folder(user_id), ignore_errors=True)
                 return use()
 
-    def _update(self, user_id: int, most_writes: int) -> _State | None:
+    def _update(self, user_id: int, most_writes: int, may_wait: int | None = None) -> _State | None:
         """Bring a user's table up to date. None if they have never written anything."""
         (latest,) = self._db.execute(
             "SELECT max(number) FROM changes WHERE user_id = ?", [user_id]
@@ -118,11 +120,12 @@ class Index:
         state = _State.model_validate_json(marker.read_bytes()) if marker.exists() else None
         if state and (state.space != space or state.change > latest):
             state = None
-        if state and state.change == latest and state.writes < most_writes:
+        changed = self._changed(user_id, after=state.change) if state else []
+        # A new entry's own reminder need not wait for it to be indexed.
+        if state and changed in ([], [may_wait]) and state.writes < most_writes:
             return state
 
         marker.unlink(missing_ok=True)
-        changed = self._changed(user_id, after=state.change) if state else []
         if state is None or len(changed) > max(100, state.entries // 10):
             shutil.rmtree(folder, ignore_errors=True)
             # A new name, so that no process takes its cached pages for this table's.
