@@ -13,14 +13,14 @@ FLOORS = {
     "fields_found": 0.85,
     "fields_true": 0.85,
     "patterns_right": 0.8,
-    "results_linked": 0.6,
+    "results_linked": 0.65,
     "scenes_filled": 0.9,
     "gaps_filled": 0.9,
     "drafts_of_five_buttons": 1,
     "lessons_first": 0.7,
     "reminded_near": 0.6,
     "reminded_far": 0.2,
-    "reminders_true": 0.75,
+    "reminders_true": 0.78,
 }
 
 

@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -28,6 +28,7 @@ class Example:
     places: tuple[str, ...] = ()  # where its fields hold, the usual place first
     values: str = VALUE_TAGS  # the values that are tagged wherever it has them
     labels: dict[str, list[str]] = field(default_factory=dict)  # of its story, the best first
+    translation: str | None = None
 
     @cached_property
     def text(self) -> str:
@@ -49,6 +50,13 @@ class Example:
     def is_chinese(self) -> bool:
         return bool(re.search("[\u4e00-\u9fff]", self.tagged))
 
+    @property
+    def in_english(self) -> str | None:
+        """For a text that is about something."""
+        if self.source == "reply":
+            return None
+        return self.translation if self.is_chinese else self.text
+
 
 def plain(tagged: str) -> str:
     return _TAG.sub("", tagged)
@@ -62,6 +70,7 @@ def rows(name: str) -> Iterator[dict]:
             writer = row.get("writer", number // _LINES_BY_ONE_WRITER)
             held_out = zlib.crc32(f"{folder} {name} {writer}".encode()) % 10 == 0
             held_out &= folder != "hard-cases"  # these are by kind, not by writer
+            held_out &= name != "pairs"  # streams measure these
             held_out |= folder == "held-out"
             # The first texts have fewer kinds of tags.
             yield row | {
@@ -77,6 +86,7 @@ def read_examples() -> list[Example]:
         *map(_of_message, rows("messages")),
         *map(_of_reply, rows("replies")),
         *map(_of_stream, rows("streams")),
+        *(example for row in rows("pairs") for example in _of_pair(row)),
     ]
 
 
@@ -152,6 +162,13 @@ def _of_stream(row: dict) -> Example:
         "verdicts": [went] if went in VERDICTS else [],
     }
     return Example(row["text"], "stream", row["held_out"], choices, values="", labels=labels)
+
+
+def _of_pair(row: dict) -> Iterator[Example]:
+    entry = row | {"text": row["entry"], "kind": "decision", "went": None}
+    news = row | {"text": row["news"], "kind": "result"}
+    for each, english in zip((entry, news), row.get("english", (None, None)), strict=True):
+        yield replace(_of_stream(each), source=f"paired {each['kind']}", translation=english)
 
 
 def _of_reply(row: dict) -> Example:

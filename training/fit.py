@@ -14,31 +14,33 @@ from journal_bot.reading import network
 from journal_bot.reading.heads import interpret
 from journal_bot.reading.reading import Reading
 from journal_bot.settings import cache_dir
-from training import score
+from training import score, teacher
 from training.examples import read_examples, rows
 from training.fit_search import fit_search
 from training.states import States
+from training.stories import told_by_writer
 from training.variants import variants
 
 STEPS = ("reader", "score", "search")
-HEAD_EPOCHS, TUNING_EPOCHS, TUNING_ROUNDS = 2, 3, 2
+HEAD_EPOCHS, TUNING_EPOCHS, TUNING_ROUNDS, TOPIC_EPOCHS = 2, 3, 2, 4
 
 
 def fit_reader(folder: Path) -> None:
-    import torch
-
-    from training.fit_reader import IS_QUICK, Training
+    from training.fit_reader import Training
+    from training.topics import Topics
     from training.tuning import LaterLayers
 
     examples = [example for example in read_examples() if not example.held_out]
+    meanings = teacher.meanings(examples, folder)
     examples += list(variants(examples))
-    layers = LaterLayers(torch.bfloat16 if IS_QUICK else torch.float32)
+    layers = LaterLayers()
     states = States(folder / "untuned", Encoder(download.folder(), layers.tuning()))
     states.add(example.text for example in examples)
     training = Training(examples, states)
     training.run(HEAD_EPOCHS)
     for _ in range(TUNING_ROUNDS):
         training.run(TUNING_EPOCHS, layers)
+    training.run(TOPIC_EPOCHS, layers, Topics(told_by_writer(), meanings, states))
     np.savez(network.WEIGHTS, **training.weights())
     np.savez(encoder.TUNING, **layers.tuning())
 

@@ -28,13 +28,6 @@ class Sent(NamedTuple):
     earlier: list[news.Candidate]
 
 
-def by_stream(rows: Iterable[dict]) -> list[list[dict]]:
-    streams = defaultdict(list)
-    for row in rows:
-        streams[row["folder"], row["writer"]].append(row)
-    return list(streams.values())
-
-
 def _replay(model: StoredEmbedder, stream: list[dict]) -> Iterable[Sent]:
     decisions, told = [], set()
     for row in stream:

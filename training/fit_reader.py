@@ -13,16 +13,18 @@ from training.examples import Example
 from training.network import Network
 from training.states import States
 from training.targets import loss, targets
-from training.tuning import LaterLayers
+from training.topics import Topics
+from training.tuning import IS_QUICK, LaterLayers
 
-IS_QUICK = torch.cpu._is_avx512_bf16_supported()
 _BATCH = 32
-_HEAD_RATE, _TUNING_RATE = 2e-3, 1.5e-3
+_HEAD_RATE, _TUNING_RATE, _AXES_RATE = 2e-3, 1.5e-3, 5e-3
 # Search pools the same states, so tuning pays for moving a text's mean state.
 _STAY = 2.0
+_PAIRED = 3.0  # the weight of a batch of decisions and their news
 # The share of these that an epoch shows. They are many, and much alike.
 _SHOWN = {"near": 0.35, "far": 0.35, "none": 0.45, "news": 0.5}
 _SHOWN |= {"entry": 0.45, "outcome": 0.5, "lesson": 0.6, "stream": 0.65}
+_SHOWN |= {"paired decision": 0.2, "paired result": 0.4}
 
 
 def _times_shown(example: Example) -> float:
@@ -54,21 +56,30 @@ class Training:
             n: array.numpy().astype(np.float16) for n, array in self.network.state_dict().items()
         }
 
-    def run(self, epochs: int, layers: LaterLayers | None = None) -> None:
+    def run(
+        self, epochs: int, layers: LaterLayers | None = None, topics: Topics | None = None
+    ) -> None:
         groups = [{"params": list(self.network.parameters()), "lr": _HEAD_RATE}]
         if layers:
             groups[0]["lr"] /= 2
             groups.append({"params": list(layers.parameters()), "lr": _TUNING_RATE})
+        pairs = []
+        if topics:
+            groups.append({"params": [topics.axes], "lr": _AXES_RATE, "weight_decay": 0})
+            pairs = [texts for _ in range(epochs) for texts in topics.epoch(self._chance)]
         optimizer = torch.optim.AdamW(groups, weight_decay=0.1, fused=True)
         trained = [each for group in groups for each in group["params"]]
         batches = [batch for _ in range(epochs) for batch in self._epoch()]
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: min((step + 1) / 100, 1) * (1 - step / len(batches))
         )
+        pairs_at = {1 + at * len(batches) // len(pairs): texts for at, texts in enumerate(pairs)}
         losses = []
         for step, batch in enumerate(batches, 1):
             optimizer.zero_grad()
-            batch_loss = self._loss(batch, layers) / _BATCH
+            batch_loss = self._loss(batch, layers, topics) / _BATCH
+            if step in pairs_at:
+                batch_loss += _PAIRED * topics.pair_loss(pairs_at[step], layers)
             batch_loss.backward()
             torch.nn.utils.clip_grad_norm_(trained, 1, foreach=True)
             optimizer.step()
@@ -79,20 +90,26 @@ class Training:
                     f"Step {step} of {len(batches)}: loss {np.mean(losses[-200:]):.3f}", flush=True
                 )
 
-    def _loss(self, batch: list[int], layers: LaterLayers | None) -> torch.Tensor:
+    def _loss(
+        self, batch: list[int], layers: LaterLayers | None, topics: Topics | None
+    ) -> torch.Tensor:
         states = torch.from_numpy(np.stack([self._passes[at].states for at in batch])).float()
         lines = torch.from_numpy(np.stack([self._lines[at] for at in batch]))
         places = torch.tensor([self._place(self._examples[at]) for at in batch])
-        moved = 0
+        total = 0
+        if layers:
+            early, before = states.split(WIDTH, 2)
+            after = layers(early.flatten(0, 1), [lines.shape[1]] * len(batch)).view(early.shape)
+            usual = self.network.mean[WIDTH:]
+            alike = cosine_similarity(after.mean(1) - usual, before.mean(1) - usual)
+            total = _STAY * (1 - alike).sum()
+            if topics:
+                texts = [self._examples[at].text for at in batch]
+                total += len(batch) * topics.teacher_loss(texts, after.flatten(0, 1))
+            states = torch.cat([early, after], 2)
         with torch.autocast("cpu", torch.bfloat16, enabled=IS_QUICK):
-            if layers:
-                early, before = states.split(WIDTH, 2)
-                after = layers(early).float()
-                usual = self.network.mean[WIDTH:]
-                moved = (1 - cosine_similarity(after.mean(1) - usual, before.mean(1) - usual)).sum()
-                states = torch.cat([early, after], 2)
             scores = self.network(states, lines, places)
-        return loss(scores, [self._targets[at] for at in batch]) + _STAY * moved
+        return total + loss(scores, [self._targets[at] for at in batch])
 
     def _place(self, example: Example) -> int:
         places = example.places or PLACES

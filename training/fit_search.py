@@ -21,17 +21,15 @@ from journal_bot.recall.search.terms import terms
 from journal_bot.recall.weights import WEIGHTS, weights
 from training import teacher
 from training.examples import plain, read_examples, rows
-from training.fit_news import by_stream, fit_news
+from training.fit_news import fit_news
 from training.fit_ranking import Journals, fit_ranking
 from training.states import States
-from training.stories import StoredEmbedder, by_writer, read_stories
+from training.stories import StoredEmbedder, by_writer, read_stories, told_by_writer
 
 HERE = Path(__file__).parent
 THEMES = [HERE / "home-and-life.jsonl", HERE / "work-and-money.jsonl"]
 THEME_AXES = 126
 _VOICE_AXES = 3
-_PAIR = ("entry", "news")
-_TAUGHT = (*_PAIR, "outcome", "none", "message", "stream")
 
 
 def fit_search(states: States, folder: Path) -> None:
@@ -41,13 +39,7 @@ def fit_search(states: States, folder: Path) -> None:
     everyday = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
     states.add([*texts_of(themes), *everyday])
     _count_terms(themes, everyday)
-    streams = by_stream(rows("streams"))
-    _fit_axes(
-        model,
-        [story for story in stories if not story["held_out"]],
-        [stream for stream in streams if not stream[0]["held_out"]],
-        _imitate_teacher(model, folder),
-    )
+    _fit_axes(model, _imitate_teacher(model, folder))
 
     unseen = [story for story in stories if story["held_out"]]
     seen_themes = [theme for number, theme in enumerate(themes) if number % 3]
@@ -55,7 +47,7 @@ def fit_search(states: States, folder: Path) -> None:
         model, fit_priors(model.embed, seen_themes, everyday[::2], THEME_AXES), model.read
     )
     fit_ranking(space, Journals(unseen, themes[::3], everyday[1::2]), states)
-    fit_news(model, [stream for stream in streams if stream[0]["held_out"]])
+    fit_news(model, by_writer(row for row in rows("streams") if row["held_out"]))
     WEIGHTS.write_text(json.dumps(weights(), indent=1) + "\n", encoding="utf-8")
     fit_priors(model.embed, themes, everyday, THEME_AXES).save(LOCAL_PRIORS)
     LOCAL_PRIORS.chmod(0o644)
@@ -67,27 +59,16 @@ def fit_search(states: States, folder: Path) -> None:
 
 
 def _imitate_teacher(model: StoredEmbedder, folder: Path) -> np.ndarray:
-    """A few thousand pairs cannot teach that grout goes with a tiler, but it knows."""
-    seen = [each for each in read_examples() if not each.held_out and each.source in _TAUGHT]
-    texts = list(dict.fromkeys(each.text for each in seen))
-    wanted = teacher.embeddings(texts, folder / "teacher.npz")
-    return teacher.imitation(model.embed_tagged(texts), wanted)
+    seen = [each for each in read_examples() if not each.held_out]
+    meanings = teacher.meanings(seen, folder)
+    return teacher.imitation(model.pool(list(meanings)), np.stack(list(meanings.values())))
 
 
-def _fit_axes(
-    model: StoredEmbedder, stories: list[dict], streams: list[list[dict]], taught: np.ndarray
-) -> None:
+def _fit_axes(model: StoredEmbedder, taught: np.ndarray) -> None:
     """A story's two texts also share their writer and language, which say nothing of its topic."""
-    model.states.add(plain(story[name]) for story in stories for name in _PAIR)
-    writers = [
-        model.embed_tagged([story[name] for story in own for name in _PAIR])
-        for own in by_writer(stories)
-    ]
-    model.states.add(row["text"] for stream in streams for row in stream)
-    for stream in streams:
-        texts = {row["id"]: row["text"] for row in stream}
-        told = [(texts[row["about"]], row["text"]) for row in stream if "about" in row]
-        writers.append(model.embed([text for pair in told for text in pair]))
+    told = [[t for entry, news in own for t in (entry, news[0])] for own in told_by_writer()]
+    model.states.add(text for own in told for text in own)
+    writers = [model.pool(own) for own in told]
     mean, voices = np.concatenate(writers).mean(axis=0), np.stack([w.mean(axis=0) for w in writers])
     voiceless = np.concatenate([own - own.mean(axis=0) + mean for own in writers])
     pairs = list(voiceless.reshape(-1, 2, len(mean)))

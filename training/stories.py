@@ -3,18 +3,24 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from journal_bot.reading.gist import pooled
+from journal_bot.reading.gist import pooled, unit
 from journal_bot.reading.heads import find_bookkeeping
 from journal_bot.reading.network import Network, Scores
 from journal_bot.reading.tokens import Floats
 from journal_bot.recall.search.documents import Document
-from training.examples import Example, plain, rows
+from training.examples import plain, rows
 from training.states import States
 
 _FIELDS = {"d": "decision", "e": "expected", "a": "actual", "l": "lesson", "n": "action"}
+
+
+class Told(NamedTuple):
+    entry: str
+    news: list[str]  # ways of telling how it went
 
 
 def read_stories() -> list[dict]:
@@ -26,6 +32,24 @@ def by_writer(stories: Iterable[dict]) -> list[list[dict]]:
     for story in stories:
         journals[story["folder"], story["writer"]].append(story)
     return list(journals.values())
+
+
+def told_by_writer() -> list[list[Told]]:
+    """Each training writer's decisions."""
+    stories = [story for story in read_stories() if not story["held_out"]]
+    writers = [
+        [Told(plain(s["entry"]), [plain(s["news"]), plain(s["answers"][0])]) for s in own]
+        for own in by_writer(stories)
+    ]
+    writers += [
+        [Told(row["entry"], [row["news"]]) for row in own] for own in by_writer(rows("pairs"))
+    ]
+    for stream in by_writer(row for row in rows("streams") if not row["held_out"]):
+        texts = {row["id"]: row["text"] for row in stream}
+        writers.append(
+            [Told(texts[row["about"]], [row["text"]]) for row in stream if "about" in row]
+        )
+    return writers
 
 
 def as_card(story: dict) -> Document:
@@ -64,13 +88,7 @@ class StoredEmbedder:
             self._known[text] = pooled(tokens, find_bookkeeping(tokens, scores)), scores
         return self._known[text][1]
 
-    def embed_tagged(self, texts: Sequence[str]) -> Floats:
-        """Quicker, since the tags say where the confidence and the day are."""
-        examples = [Example(text, "", False) for text in texts]
-        self.states.add(each.text for each in examples)
-        return np.stack(
-            [
-                pooled(self.states.tokens(each.text), [s[1:] for s in each.spans if s[0] in "tc"])
-                for each in examples
-            ]
-        )
+    def pool(self, texts: Sequence[str]) -> Floats:
+        """Quicker than `embed`, since it leaves the confidence and the day in."""
+        self.states.add(texts)
+        return unit(np.stack([self.states.encoded(text).pooled() for text in texts]))

@@ -25,8 +25,9 @@ _WEIGHTS = {
 _TELLS = {
     "patterns": {"entry": 0.8, "outcome": 0.7, "lesson": 0.95, "near": 0.8, "far": 0.8, "none": 0},
     "areas": {"entry": 0.95, "outcome": 0.7, "lesson": 0.4, "near": 0.8, "none": 0.7, "news": 0.7}
-    | {"stream": 0.95},
-    "verdicts": {"entry": 0, "outcome": 0.95, "lesson": 0.5, "news": 0.9, "stream": 0.9},
+    | {"stream": 0.95, "paired decision": 0.95, "paired result": 0.7},
+    "verdicts": {"entry": 0, "outcome": 0.95, "lesson": 0.5, "news": 0.9, "stream": 0.9}
+    | {"paired result": 0.9},
 }
 
 

@@ -10,6 +10,8 @@ from torch.nn.functional import gelu, layer_norm, linear
 from journal_bot.encoder import download
 from journal_bot.encoder.files import EARLY_LAYERS, GRAPH, LAYERS, TUNED, WIDTH
 
+IS_QUICK = torch.cpu._is_avx512_bf16_supported()
+PRECISION = torch.bfloat16 if IS_QUICK else torch.float32
 _RANK = 16
 _HEADS = 12
 
@@ -17,7 +19,7 @@ _HEADS = 12
 class LaterLayers(nn.Module):
     """Before any training, the corrections are zero."""
 
-    def __init__(self, dtype: torch.dtype) -> None:
+    def __init__(self) -> None:
         super().__init__()
         graph = onnx.load(download.folder() / GRAPH).graph
         given = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
@@ -27,9 +29,9 @@ class LaterLayers(nn.Module):
             part, _, sort = name.rpartition(".")
             if sort == "values":
                 weight = (array.float() - 128) * given[f"{part}.scales"][..., None]
-                self._fixed[f"{part}.weight"] = weight.flatten(1).to(dtype)
+                self._fixed[f"{part}.weight"] = weight.flatten(1).to(PRECISION)
             elif sort in ("weight", "bias"):
-                self._fixed[name] = array if "LayerNorm" in name else array.to(dtype)
+                self._fixed[name] = array if "LayerNorm" in name else array.to(PRECISION)
         self._tuned = [f"{layer}.{part}" for layer in self._layers for part in TUNED]
         shapes = [self._fixed[f"{name}.weight"].shape for name in self._tuned]
         self.down = nn.ParameterList(torch.randn(n, _RANK) / n**0.5 for _, n in shapes)
@@ -42,21 +44,26 @@ class LaterLayers(nn.Module):
             for name, matrix in zip(self._tuned, getattr(self, side), strict=True)
         }
 
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        by_head = (*states.shape[:2], _HEADS, -1)
-        x = states.flatten(0, 1)
+    @torch.autocast("cpu", torch.bfloat16, enabled=IS_QUICK)
+    def forward(self, x: torch.Tensor, lengths: list[int]) -> torch.Tensor:
+        """A row for each token of each text. Only attention sees them padded."""
+        is_token = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+        padding = torch.zeros(*is_token.shape, WIDTH, dtype=PRECISION)
         for layer in self._layers:
             query, key, value = (
-                self._linear(x, f"{layer}.attention.self.{part}").view(by_head).transpose(1, 2)
+                padding.index_put((is_token,), self._linear(x, f"{layer}.attention.self.{part}"))
+                .unflatten(2, (_HEADS, -1))
+                .transpose(1, 2)
                 for part in ("query", "key", "value")
             )
-            shares = (query @ key.mT * (WIDTH // _HEADS) ** -0.5).softmax(-1)
-            mixed = (shares @ value).transpose(1, 2).reshape(-1, WIDTH)
+            scores = query @ key.mT * (WIDTH // _HEADS) ** -0.5
+            shares = scores.masked_fill(~is_token[:, None, None], -1e4).softmax(-1)
+            mixed = (shares @ value).transpose(1, 2)[is_token].flatten(1)
             x = self._add(x, mixed, f"{layer}.attention.output")
             x = self._add(
                 x, gelu(self._linear(x, f"{layer}.intermediate.dense")), f"{layer}.output"
             )
-        return x.view(states.shape)
+        return x.float()
 
     def _add(self, x: torch.Tensor, more: torch.Tensor, name: str) -> torch.Tensor:
         weight, bias = (self._fixed[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))

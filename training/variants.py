@@ -30,6 +30,8 @@ def variants(examples: list[Example]) -> Iterator[Example]:
     requests = [each for each in requests if _VALUE.search(each.tagged)]
 
     for at, example in enumerate(examples):
+        if example.source.startswith("paired"):
+            continue
         chance = random.Random(example.tagged)
         is_common = example.source in ("near", "far", "none", "news")
         made = [example.tagged if is_common else _retyped(example, chance)]
