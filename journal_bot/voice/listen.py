@@ -53,9 +53,7 @@ def listen(folder: Path, recording: Path) -> str:
 def _decode(recording: Path) -> Iterator[Samples]:
     resampler = av.AudioResampler("flt", "mono", _RATE)
     length = 0
-    with av.open(
-        recording, container_options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
-    ) as container:
+    with av.open(recording, container_options={"format_whitelist": _FORMATS}) as container:
         for frame in chain(container.decode(audio=0), [None]):  # None flushes the resampler
             for resampled in resampler.resample(frame):
                 length += resampled.samples
