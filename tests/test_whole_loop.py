@@ -16,7 +16,7 @@ ENGLISH = {
     "questions": ["What did the mover actually cost?", "What did the mover's quote leave out?"],
     "guided": {
         "scene": "Home",
-        "decision": "Took the cheaper mover, $400 instead of $650",
+        "decision": "Took the cheaper mover",
         "expected": "Done by noon",
         "actual": "They came at 3pm and charged $180 more for the stairs",
         "gap": "Worse than expected",

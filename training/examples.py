@@ -29,6 +29,7 @@ class Example:
     values: str = VALUE_TAGS  # the values that are tagged wherever it has them
     labels: dict[str, list[str]] = field(default_factory=dict)  # of its story, the best first
     translation: str | None = None
+    is_hard: bool = False  # of a kind that was misread
 
     @cached_property
     def text(self) -> str:
@@ -146,7 +147,10 @@ def _of_message(row: dict) -> Example:
         values = "qp" if kind == "undecided" else values
     if "asks" in row:
         choices["asks"] = (row["asks"],)
-    return Example(row["text"], "message", row["held_out"], choices, places, values)
+    is_hard = row["folder"] == "hard-cases"
+    return Example(
+        row["text"], "message", row["held_out"], choices, places, values, is_hard=is_hard
+    )
 
 
 def _of_stream(row: dict) -> Example:

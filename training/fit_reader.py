@@ -17,7 +17,7 @@ from training.topics import Topics
 from training.tuning import IS_QUICK, LaterLayers
 
 _BATCH = 32
-_HEAD_RATE, _TUNING_RATE, _AXES_RATE = 2e-3, 1.5e-3, 5e-3
+_TUNING_RATE, _AXES_RATE = 1.5e-3, 5e-3
 # Search pools the same states, so tuning pays for moving a text's mean state.
 _STAY = 2.0
 _PAIRED = 3.0  # the weight of a batch of decisions and their news
@@ -31,11 +31,13 @@ def _times_shown(example: Example) -> float:
     """In an epoch. What is rare in the corpus and common in life is shown more."""
     says, kind = example.choices.get("says"), example.choices.get("kind")
     is_rare = example.source == "message" and kind != ("decision",) and kind != ("question",)
+    if example.is_hard:
+        return 4
     return 1.5 if is_rare or says == ("not-yet",) else _SHOWN.get(example.source, 1)
 
 
 class Training:
-    """`states` are those of the encoder with no tuning."""
+    """To tune the encoder, `states` must be those that it has with no tuning."""
 
     def __init__(self, examples: list[Example], states: States) -> None:
         torch.manual_seed(0)
@@ -57,11 +59,14 @@ class Training:
         }
 
     def run(
-        self, epochs: int, layers: LaterLayers | None = None, topics: Topics | None = None
+        self,
+        epochs: int,
+        head_rate: float,
+        layers: LaterLayers | None = None,
+        topics: Topics | None = None,
     ) -> None:
-        groups = [{"params": list(self.network.parameters()), "lr": _HEAD_RATE}]
+        groups = [{"params": list(self.network.parameters()), "lr": head_rate}]
         if layers:
-            groups[0]["lr"] /= 2
             groups.append({"params": list(layers.parameters()), "lr": _TUNING_RATE})
         pairs = []
         if topics:

@@ -57,7 +57,9 @@ def verdict_of(entry: Entry, story: Story) -> Verdict | None:
     is_likely = entry.confidence is None or entry.confidence >= 0.5
     tapped = _BY_OUTCOME.get(entry.outcome) if is_likely else None
     if story["actual"] and story.verdicts:
-        return max(GAPS, key=lambda each: _support(story, each) + _TAPPED * (each == tapped))
+        # What did not come true did not go as expected, whatever the words sound like.
+        possible = [each for each in GAPS if (each, tapped) != ("same", "worse")]
+        return max(possible, key=lambda each: _support(story, each) + _TAPPED * (each == tapped))
     return tapped
 
 
