@@ -77,6 +77,7 @@ def rows(name: str) -> Iterator[dict]:
             yield row | {
                 "folder": folder,
                 "held_out": held_out,
+                "hard": folder == "hard-cases",
                 "first": folder.startswith("start-"),
             }
 
@@ -147,9 +148,8 @@ def _of_message(row: dict) -> Example:
         values = "qp" if kind == "undecided" else values
     if "asks" in row:
         choices["asks"] = (row["asks"],)
-    is_hard = row["folder"] == "hard-cases"
     return Example(
-        row["text"], "message", row["held_out"], choices, places, values, is_hard=is_hard
+        row["text"], "message", row["held_out"], choices, places, values, is_hard=row["hard"]
     )
 
 
@@ -194,4 +194,6 @@ def _of_reply(row: dict) -> Example:
         "vague": ("lesson", "outcome"),
         "unknown": ("lesson", "outcome"),
     }
-    return Example(row["text"], "reply", row["held_out"], choices, places.get(says, ()))
+    return Example(
+        row["text"], "reply", row["held_out"], choices, places.get(says, ()), is_hard=row["hard"]
+    )
