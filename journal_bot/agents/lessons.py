@@ -16,6 +16,7 @@ PARTS = {"when": "scene", "do": "action", "unless": "unless"}  # and the card's 
 IDLE_AFTER = timedelta(days=30)
 _LONGEST_QUERY = 2000
 _REPEATS_COMPARED = 10
+_ON_TOPIC = 0.3  # a little more than what makes one group of failures
 
 
 def parts(card: Card) -> dict[str, str]:
@@ -34,24 +35,26 @@ async def close_to(
         return []
     text = storable(text[:_LONGEST_QUERY])
     found = await recall.find(journal, text, exclude=exclude)
-    close = (journal.cards.get(hit.entry_id) for hit in found.lessons if hit.fit == "remind")
+    can_tell = download.is_done()  # the topic. Until then, only the search can be strict.
+    fits = ("remind", "plausible") if can_tell else ("remind",)
+    close = (journal.cards.get(hit.entry_id) for hit in found.lessons if hit.fit in fits)
     cards = [card for card in close if card and card.reminds and card.action]
-    return [card for card in cards if await _is_on_topic(journal, card, text)]
+    return [card for card in cards if not can_tell or await _is_on_topic(journal, card, text)]
 
 
 async def _is_on_topic(journal: AgentJournal, card: Card, text: str) -> bool:
     """The search is made for a whole life, in which all questions to a shop are much alike."""
     from journal_bot.agents.reactions import subject_of
-    from journal_bot.agents.topics import ALIKE, unit
+    from journal_bot.agents.topics import unit
 
     ids = [card.id, *journal.cards.ids(merged_into=card.id)[:_REPEATS_COMPARED]]
     asked = [entry.text for entry in journal.entries.of_entries(ids)]
 
     def is_alike() -> bool:
-        when = subject_of(card.scene or card.action or "")
-        return any(unit(subject_of(each) + when) @ subject_of(text) >= ALIKE for each in asked)
+        when = subject_of(card.scene) if card.scene else 0
+        return any(unit(subject_of(each) + when) @ subject_of(text) >= _ON_TOPIC for each in asked)
 
-    return not download.is_done() or await asyncio.to_thread(is_alike)
+    return await asyncio.to_thread(is_alike)
 
 
 async def serve(recall: Recall, journal: AgentJournal, query: str, most: int = BEST) -> list[Card]:

@@ -42,6 +42,18 @@ def test_only_that_agents_approved_and_close_lessons_are_served(home, diary):
     assert home.wait() == 0
 
 
+def test_a_lesson_with_no_when_is_served_for_a_question_in_other_words(home, diary):
+    support = Support(diary)
+    support.learn(refunds())
+    diary.answer("/review")
+    diary.answer(DO)
+    diary.tap("Save")
+    client = serve(home, support.key)
+    [record] = retrieve(client, "my refund hasnt come").json()["records"]
+    assert record["content"] == f"Do: {DO}"
+    assert retrieve(client, "how do I change my address").json() == {"records": []}
+
+
 def test_with_no_bots_the_daily_backup_is_still_taken(home, diary):
     support = Support(diary)
     support.learn(refunds())
