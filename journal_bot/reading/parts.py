@@ -122,7 +122,9 @@ def with_a_decision(
     whole = tokens.whole_words((0, first_window_end))
     spans = [(part.start, part.end) for part in parts] or list(pieces(tokens.text, whole, without))
     spans = spans or list(pieces(tokens.text, whole, []))
-    return (*(Part("decision", *span) for span in spans[:1]), *parts)
+    # But a decision is not its own result.
+    others = [part for part in parts if part.role != "actual" or part is not parts[0]]
+    return (*(Part("decision", *span) for span in spans[:1]), *others)
 
 
 def _size(text: str) -> int:

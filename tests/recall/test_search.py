@@ -53,7 +53,7 @@ def test_nothing_fits_nonsense_but_the_best_are_still_listed(me, text):
     ],
 )
 def test_names_numbers_inflections_and_short_chinese_words_are_found(me, query, card):
-    assert me.fitting(query)[0] == getattr(me, card)
+    assert me.fitting(query, asking=True)[0] == getattr(me, card)
 
 
 @pytest.mark.parametrize(
