@@ -92,6 +92,10 @@ def read_examples() -> list[Example]:
     ]
 
 
+def training_examples() -> list[Example]:
+    return [example for example in read_examples() if not example.held_out]
+
+
 def labels_of(story: dict) -> dict[str, list[str]]:
     if story.get("not_yet"):
         return {}

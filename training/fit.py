@@ -15,7 +15,7 @@ from journal_bot.reading.heads import interpret
 from journal_bot.reading.reading import Reading
 from journal_bot.settings import cache_dir
 from training import score, teacher
-from training.examples import Example, read_examples, rows
+from training.examples import read_examples, rows, training_examples
 from training.fit_search import fit_search
 from training.states import States
 from training.stories import told_by_writer
@@ -23,7 +23,7 @@ from training.variants import variants
 
 STEPS = ("reader", "heads", "score", "search")
 HEAD_EPOCHS, TUNING_EPOCHS, TUNING_ROUNDS, TOPIC_EPOCHS = 2, 3, 2, 4
-_FIRST_RATE, _TUNING_RATE, _SETTLING_RATE = 2e-3, 1e-3, 4e-4  # of the heads
+_FIRST_RATE, _LATER_RATE, _SETTLING_RATE = 2e-3, 1e-3, 4e-4  # of the heads
 
 
 def fit_reader(folder: Path) -> None:
@@ -31,16 +31,17 @@ def fit_reader(folder: Path) -> None:
     from training.topics import Topics
     from training.tuning import LaterLayers
 
-    examples = _training_examples()
-    meanings = teacher.meanings((each for each in read_examples() if not each.held_out), folder)
+    examples = training_examples()
+    meanings = teacher.meanings(examples, folder)
+    examples += list(variants(examples))
     layers = LaterLayers()
     states = States(folder / "untuned", Encoder(download.folder(), layers.tuning()))
     states.add(example.text for example in examples)
     training = Training(examples, states)
     training.run(HEAD_EPOCHS, _FIRST_RATE)
     for _ in range(TUNING_ROUNDS):
-        training.run(TUNING_EPOCHS, _TUNING_RATE, layers)
-    training.run(TOPIC_EPOCHS, _TUNING_RATE, layers, Topics(told_by_writer(), meanings, states))
+        training.run(TUNING_EPOCHS, _LATER_RATE, layers)
+    training.run(TOPIC_EPOCHS, _LATER_RATE, layers, Topics(told_by_writer(), meanings, states))
     np.savez(encoder.TUNING, **layers.tuning())
     np.savez(network.WEIGHTS, **training.weights())
 
@@ -51,18 +52,14 @@ def settle_heads(folder: Path) -> None:
 
     from training.fit_reader import Training
 
-    examples, states = _training_examples(), tuned_states(folder)
+    examples, states = training_examples(), tuned_states(folder)
+    examples += list(variants(examples))
     states.add(example.text for example in examples)
     training = Training(examples, states)
     with np.load(network.WEIGHTS) as saved:
         training.network.load_state_dict({name: torch.tensor(saved[name]) for name in saved})
     training.run(1, _SETTLING_RATE)
     np.savez(network.WEIGHTS, **training.weights())
-
-
-def _training_examples() -> list[Example]:
-    examples = [example for example in read_examples() if not example.held_out]
-    return [*examples, *variants(examples)]
 
 
 def tuned_states(folder: Path) -> States:

@@ -20,7 +20,7 @@ from journal_bot.recall.search.space import LOCAL_PRIORS, TOPIC_AXES, Space
 from journal_bot.recall.search.terms import terms
 from journal_bot.recall.weights import WEIGHTS, weights
 from training import teacher
-from training.examples import plain, read_examples, rows
+from training.examples import plain, rows, training_examples
 from training.fit_news import fit_news
 from training.fit_ranking import Journals, fit_ranking
 from training.states import States
@@ -39,7 +39,7 @@ def fit_search(states: States, folder: Path) -> None:
     everyday = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
     states.add([*texts_of(themes), *everyday])
     _count_terms(themes, everyday)
-    _fit_axes(model, _imitate_teacher(model, folder))
+    _fit_axes(states, _imitate_teacher(states, folder))
 
     unseen = [story for story in stories if story["held_out"]]
     seen_themes = [theme for number, theme in enumerate(themes) if number % 3]
@@ -58,17 +58,16 @@ def fit_search(states: States, folder: Path) -> None:
     EVERYDAY_SAMPLE.write_text("\n".join(everyday[::4]) + "\n", encoding="utf-8")
 
 
-def _imitate_teacher(model: StoredEmbedder, folder: Path) -> np.ndarray:
-    seen = [each for each in read_examples() if not each.held_out]
-    meanings = teacher.meanings(seen, folder)
-    return teacher.imitation(model.pool(list(meanings)), np.stack(list(meanings.values())))
+def _imitate_teacher(states: States, folder: Path) -> np.ndarray:
+    meanings = teacher.meanings(training_examples(), folder)
+    return teacher.imitation(states.pool(list(meanings)), np.stack(list(meanings.values())))
 
 
-def _fit_axes(model: StoredEmbedder, taught: np.ndarray) -> None:
+def _fit_axes(states: States, taught: np.ndarray) -> None:
     """A story's two texts also share their writer and language, which say nothing of its topic."""
     told = [[t for entry, news in own for t in (entry, news[0])] for own in told_by_writer()]
-    model.states.add(text for own in told for text in own)
-    writers = [model.pool(own) for own in told]
+    states.add(text for own in told for text in own)
+    writers = [states.pool(own) for own in told]
     mean, voices = np.concatenate(writers).mean(axis=0), np.stack([w.mean(axis=0) for w in writers])
     voiceless = np.concatenate([own - own.mean(axis=0) + mean for own in writers])
     pairs = list(voiceless.reshape(-1, 2, len(mean)))

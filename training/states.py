@@ -1,12 +1,13 @@
 """The encoder's pass over each training text, kept on disk so that it is made once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from journal_bot.encoder.model import Encoded, Encoder
-from journal_bot.reading.tokens import Tokens
+from journal_bot.reading.gist import unit
+from journal_bot.reading.tokens import Floats, Tokens
 
 
 class States:
@@ -40,6 +41,11 @@ class States:
 
     def tokens(self, text: str) -> Tokens:
         return Tokens.of(text, [(0, self._known[text])])
+
+    def pool(self, texts: Sequence[str]) -> Floats:
+        """Quicker than the embedder, since it leaves the confidence and the day in."""
+        self.add(texts)
+        return unit(np.stack([self._known[text].pooled() for text in texts]))
 
     def _load(self, path: Path) -> None:
         states = np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r"))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from journal_bot.reading.gist import pooled, unit
+from journal_bot.reading.gist import pooled
 from journal_bot.reading.heads import find_bookkeeping
 from journal_bot.reading.network import Network, Scores
 from journal_bot.reading.tokens import Floats
@@ -87,8 +87,3 @@ class StoredEmbedder:
             scores = self._network.score(tokens)
             self._known[text] = pooled(tokens, find_bookkeeping(tokens, scores)), scores
         return self._known[text][1]
-
-    def pool(self, texts: Sequence[str]) -> Floats:
-        """Quicker than `embed`, since it leaves the confidence and the day in."""
-        self.states.add(texts)
-        return unit(np.stack([self.states.encoded(text).pooled() for text in texts]))

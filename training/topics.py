@@ -9,7 +9,6 @@ from torch import nn
 from torch.nn.functional import cross_entropy, normalize
 
 from journal_bot.encoder.files import WIDTH
-from journal_bot.reading.gist import unit
 from journal_bot.reading.tokens import Floats
 from training.states import States
 from training.stories import Told
@@ -21,15 +20,14 @@ _SHARPNESS = 20
 _TAUGHT = 8  # the weight of the teacher, beside that of the pairs
 
 
-class Topics(nn.Module):
+class Topics:
     """Its axes only guide the tuning. Those that are shipped are fitted afterwards."""
 
     def __init__(
         self, writers: list[list[Told]], meanings: dict[str, Floats], states: States
     ) -> None:
-        super().__init__()
         self._writers, self._meanings, self._states = writers, meanings, states
-        pooled = unit(np.stack([states.encoded(text).pooled() for text in meanings]))
+        pooled = states.pool(list(meanings))
         axes = imitation(pooled, np.stack(list(meanings.values())))
         self._mean = torch.tensor(pooled.mean(axis=0))
         self.axes = nn.Parameter(torch.tensor(axes / axes.std()))

@@ -43,7 +43,6 @@ def test_nothing_fits_nonsense_but_the_best_are_still_listed(me, text):
     ("query", "card"),
     [
         ("brannigan", "mover"),
-        ("What did I learn about Brannigan's?", "mover"),
         ("1450", "mover"),
         ("１，４５０", "mover"),
         ("charging", "mover"),
@@ -53,7 +52,11 @@ def test_nothing_fits_nonsense_but_the_best_are_still_listed(me, text):
     ],
 )
 def test_names_numbers_inflections_and_short_chinese_words_are_found(me, query, card):
-    assert me.fitting(query, asking=True)[0] == getattr(me, card)
+    assert me.fitting(query)[0] == getattr(me, card)
+
+
+def test_a_name_inside_a_question_is_found(me):
+    assert me.fitting("What did I learn about Brannigan's?", asking=True)[0] == me.mover
 
 
 @pytest.mark.parametrize(
